@@ -1,0 +1,44 @@
+"""Random numbers addressed by (seed, stream, point, dataset), so that no pacing or parameter reshuffles them.
+
+The plane of points × datasets is cut into tiles with a generator each, filled a point at a time. Asking for
+more points therefore extends a dataset, and asking for other datasets touches only their tiles.
+"""
+
+import math
+from functools import lru_cache
+
+import numpy as np
+
+from bvtui.engine.arrays import Array
+
+POSITIONS, NOISE, LABELS = range(3)
+# (first point, end point, datasets in a tile): later points come in narrower tiles, to keep each one small.
+BANDS = ((0, 64, 256), (64, 512, 64), (512, 4096, 16), (4096, 1 << 20, 1))
+
+
+@lru_cache(maxsize=48)
+def _tile(seed: int, stream: int, shape: str, band: int, block: int, points: int) -> Array:
+    generator = np.random.Generator(np.random.SFC64([stream, band, block, seed]))
+    size = (points, BANDS[band][2])
+    if shape == "gaussian":
+        return generator.standard_normal(size)
+    if shape == "laplace":
+        return generator.laplace(0, math.sqrt(0.5), size)
+    values = generator.random(size)  # quicker than `uniform`
+    values -= 0.5
+    values *= math.sqrt(12) if shape == "uniform" else 2
+    return values
+
+
+def draw(seed: int, stream: int, shape: str, points: int, start: int, stop: int) -> Array:
+    """(points, datasets) numbers of mean 0 and variance 1; for the shape "window", uniform on [−1, 1]."""
+    # numpy is quickest when the longer axis is the contiguous one.
+    out = np.empty((points, stop - start), order="F" if points > stop - start else "C")
+    for band, (first, end, width) in enumerate(BANDS):
+        if first >= points:
+            break
+        for block in range(start // width, (stop - 1) // width + 1):
+            tile = _tile(seed, stream, shape, band, block, min(end, points) - first)
+            left, right = max(start, block * width), min(stop, (block + 1) * width)
+            out[first:end, left - start : right - start] = tile[:, left - block * width : right - block * width]
+    return out

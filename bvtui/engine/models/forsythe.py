@@ -1,0 +1,115 @@
+"""Least-squares polynomials of every degree from one pass, by Forsythe's method.
+
+The polynomials orthogonal on a dataset's points obey q₊ = (t − α)·q − β·q₋, and the fit of degree d is the sum
+of the projections of y on the first d + 1 of them.
+"""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+from numpy.polynomial import legendre
+
+from bvtui.engine.arrays import EPSILON, LARGEST_PREDICTION, Array
+from bvtui.engine.models.base import Batch, Fits, Targets
+
+
+def fit_degrees(degrees: Sequence[int], batch: Batch, targets: Targets, leverage: bool) -> Fits:
+    """`degrees` are in rising order, and below n."""
+    with np.errstate(all="ignore"):
+        fits, sound = _quick(degrees, batch, targets, leverage)
+        if not sound.all():
+            fits.put(slice(None), ~sound, _careful(degrees, batch.take(~sound), targets, leverage))
+    return fits
+
+
+def _dot(a: Array, b: Array) -> Array:
+    product: Array = np.vecdot(a, b, axis=0) if a.strides[0] == a.itemsize else np.einsum("ib,ib->b", a, b)
+    return product
+
+
+@lru_cache(maxsize=8)
+def _orthonormal_legendre(targets: Targets, terms: int) -> tuple[Array, Array]:
+    """Their values at the targets, and the matrix that multiplies a series of them by 2t."""
+    k = np.arange(1, terms)
+    coupling = np.diag(2 * k / np.sqrt(4 * k**2 - 1), 1)
+    return legendre.legvander(targets.t, terms - 1) * np.sqrt(2 * np.arange(terms) + 1), coupling + coupling.T
+
+
+def _quick(degrees: Sequence[int], batch: Batch, targets: Targets, leverage: bool) -> tuple[Fits, np.ndarray]:
+    """The bare recurrence, with each q also carried as a Legendre series. Also says for which datasets it held."""
+    (n, count), terms = batch.t.shape, degrees[-1] + 1
+    at_targets, times_t = _orthonormal_legendre(targets, terms)
+    t, level = 2 * batch.t, batch.y.mean(axis=0)  # doubling t keeps the norms near 1
+    y = batch.y - level
+    q, before, after = np.ones_like(t), np.zeros_like(t), np.empty_like(t)
+    series, norms, projections = np.zeros((terms, terms, count)), np.empty((terms, count)), np.zeros((terms, count))
+    series[0, 0], norms[0] = 1, n
+    for k in range(terms - 1):
+        np.multiply(t, q, out=after)
+        alpha = _dot(after, q) / norms[k]
+        series[k + 1] = times_t @ series[k] - alpha * series[k]
+        if k:
+            beta = norms[k] / norms[k - 1]
+            before *= beta
+            after -= before
+            series[k + 1] -= beta * series[k - 1]
+        after -= np.multiply(q, alpha, out=before)
+        before, q, after = q, after, before
+        norms[k + 1], projections[k + 1] = _dot(q, q), _dot(q, y)
+    coefficients = projections / norms
+    nested = (np.arange(terms) <= np.array(degrees)[:, None]) * 1.0  # (rows, terms): which q each row sums
+    fitted = (nested @ (series * coefficients[:, None]).reshape(terms, -1)).reshape(-1, terms, count)
+    fitted[:, 0] += level
+    scatter = _dot(y, y)
+    train = (scatter - nested @ (coefficients * projections)) / n
+    mean_leverage = nested @ (np.einsum("kjb,kjb->kb", series, series) / norms)
+    fits = Fits(at_targets @ fitted, train, _rounding(mean_leverage, level**2 + scatter / n))
+    if leverage:
+        squares = at_targets @ (series / np.sqrt(norms)[:, None])
+        squares *= squares
+        fits.leverage = (nested @ squares.reshape(terms, -1)).reshape(fits.predictions.shape)
+    orthogonal = q.sum(axis=0) ** 2 < 1e-22 * norms[-1] if terms > 1 else True
+    train_has_digits = leverage or train[-1] >= 1e-7 * scatter / n
+    return fits, orthogonal & train_has_digits & (mean_leverage[-1] < 1e12)
+
+
+def _careful(degrees: Sequence[int], batch: Batch, targets: Targets, leverage: bool) -> Fits:
+    """Orthogonalise each q against all before it, and run the recurrence at the targets themselves."""
+    fits = Fits.empty(len(degrees), targets, batch, leverage)
+    t, residual = np.ascontiguousarray(batch.t.T), batch.y.T.copy()
+    (count, n), size = t.shape, (residual**2).mean(axis=1)
+    basis = np.empty((count, degrees[-1] + 1, n))
+    basis[:, 0] = 1 / np.sqrt(n)
+    q = np.full((len(targets.t), count), 1 / np.sqrt(n))
+    before, fitted, squares, beta = np.zeros_like(q), np.zeros_like(q), np.zeros_like(q), np.zeros(count)
+    for k in range(degrees[-1] + 1):
+        coefficient = np.vecdot(basis[:, k], residual)
+        residual -= coefficient[:, None] * basis[:, k]
+        fitted += coefficient * q
+        squares += q * q
+        if k in degrees:
+            row = degrees.index(k)
+            fits.predictions[row], fits.train[row] = fitted, np.vecdot(residual, residual) / n
+            fits.rounding[row] = _rounding(targets.weights @ squares, size)
+            if fits.leverage is not None:
+                fits.leverage[row] = squares
+        if k < degrees[-1]:
+            after = t * basis[:, k]
+            alpha = np.vecdot(after, basis[:, k])
+            after -= alpha[:, None] * basis[:, k] + beta[:, None] * basis[:, max(k - 1, 0)]
+            after -= ((after[:, None] @ basis[:, : k + 1].mT) @ basis[:, : k + 1])[:, 0]
+            norm = np.sqrt(np.vecdot(after, after))
+            basis[:, k + 1] = after / norm[:, None]
+            before, q, beta = q, ((targets.t[:, None] - alpha) * q - beta * before) / norm, norm
+    overflowed = ~(abs(fits.predictions) < LARGEST_PREDICTION)
+    if overflowed.any():
+        fits.predictions[overflowed] = LARGEST_PREDICTION
+        fits.rounding[overflowed.any(axis=1)] = LARGEST_PREDICTION**2
+    fits.rounding = np.fmin(fits.rounding, LARGEST_PREDICTION**2)
+    return fits
+
+
+def _rounding(mean_leverage: Array, mean_square_y: Array) -> Array:
+    """Rounding acts like noise of a few ε·|y|, which the leverage amplifies."""
+    return (4 * EPSILON) ** 2 * mean_square_y * (1 + mean_leverage)
