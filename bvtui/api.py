@@ -1,0 +1,54 @@
+"""bvtui from Python."""
+
+import time
+from collections.abc import Iterator
+from typing import Any
+
+from bvtui.engine import result as engine
+from bvtui.engine.errors import InputError
+from bvtui.engine.simulation import Simulation
+from bvtui.lessons.files import build_setup
+from bvtui.report.formats import result_html, result_text
+from bvtui.report.scene import STAGE_OPTIONS, Scene
+
+__all__ = ["InputError", "Result", "explore", "run", "stream"]
+
+
+class Result(engine.Result):
+    """The decomposition: `rows` has the numbers, and `grid`, `mean_fit`, `bias2` and `variance` the curves."""
+
+    def __repr__(self) -> str:
+        return result_text(Scene.of(self))
+
+    def _repr_html_(self) -> str:
+        return result_html(Scene.of(self))
+
+
+def run(**options: Any) -> Result:
+    """Run an experiment to the end. Keywords are the command's options, with `lam` for `--lambda`."""
+    experiment = build_setup(options).experiment
+    return Result(Simulation(experiment).advance(experiment.datasets).tally)
+
+
+def stream(**options: Any) -> Iterator[Result]:
+    """Yield the result as it grows: each time the count has doubled, or a tenth of a second has passed."""
+    return _grow(Simulation(build_setup(options).experiment))
+
+
+def _grow(simulation: Simulation) -> Iterator[Result]:
+    total = simulation.experiment.datasets
+    while simulation.count < total:
+        due = time.monotonic() + 0.1
+        for _ in simulation.batches(min(total, max(1, 2 * simulation.count))):
+            if time.monotonic() > due:
+                break
+        yield Result(simulation.result().tally)
+
+
+def explore(**options: Any) -> None:
+    """Open the explorer in this terminal. It also takes `view`, `scope`, `glyphs`, `theme` and `fps`."""
+    from bvtui.tui.launch import launch
+
+    display = {name: options.pop(name) for name in ("glyphs", "theme", "fps") if name in options}
+    stage = {name: options.pop(name) for name in STAGE_OPTIONS if name in options}
+    launch(build_setup(options, stage), **display)

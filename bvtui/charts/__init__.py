@@ -1,0 +1,1 @@
+"""Results → chart descriptions → cells of text. Only `strokes` imports plotext."""

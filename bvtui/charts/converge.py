@@ -1,0 +1,61 @@
+"""Charts against the number of datasets."""
+
+import numpy as np
+
+from bvtui.charts.axes import Axis, linear_axis, log_axis
+from bvtui.charts.chart import Chart, Series
+from bvtui.charts.errors import pilot_scopes
+from bvtui.engine.result import FEWEST_TO_SETTLE
+from bvtui.report.scene import Scene
+from bvtui.report.text import row_name, where
+
+
+def _counts(scene: Scene) -> Axis:
+    return Axis(1, max(scene.experiment.datasets, scene.count, 10), log=True)
+
+
+def converge_chart(scene: Scene) -> Chart:
+    row = scene.experiment.selected
+    title = f"Running averages · {row_name(scene)} · {where(scene)}"
+    if not scene.count:
+        return Chart(title, _counts(scene), Axis(0, 1), x_name="N")
+    history, numbers, guide = scene.result.history(row, scene.scope), scene.numbers, pilot_scopes(scene)[row]
+    pilot = (scene.pilot or scene.result).history(row, scene.scope)
+    x, series, limit = history.datasets, [], scene.limit(row)
+    if (guide.formula > 1.6 * guide.median and scene.scope == "range") or numbers.infinite or guide.wildest_share > 0.2:
+        top = max(guide.formula, limit.total if limit and not limit.infinite else 0)
+        y_axis = log_axis(max(guide.median, guide.formula * 1e-12) / 2, top * (1e3 if numbers.infinite else 4))
+    else:
+        reach = 1.3 * np.sqrt(pilot.datasets[-1] / 3) * np.hypot(pilot.formula_se[-1], pilot.gap_se[-1])
+        reach = max(reach, guide.formula / 50, guide.rounding_floor, 1e-30)
+        y_axis = linear_axis(max(guide.formula - reach, 0), guide.formula + reach)
+    if numbers.settled:
+        band = history.formula + np.outer([-2, 2], history.formula_se)
+        series.append(Series("band", "band", x[x >= 10], band[:, x >= 10], "± 2 s.e."))
+    elif scene.count >= FEWEST_TO_SETTLE:
+        title += " · variance ∞" if numbers.infinite else " · unsettled, so no band"
+    if numbers.infinite:
+        series.append(Series("level", "median", y=[numbers.median], label="median"))
+    elif limit:
+        series.append(Series("level", "limit", y=[limit.total], label="limit"))
+    if (pinned := scene.pinned) and pinned.count:
+        ghost = pinned.result.history(pinned.experiment.selected, scene.scope)
+        series.append(Series("line", "ghost", ghost.datasets, ghost.formula, "pinned"))
+    series.append(Series("line", "measured", x, history.formula + history.gap, "measured"))
+    series.append(Series("weave", "total", x, history.formula, "formula"))
+    return Chart(title, _counts(scene), y_axis, series, "N")
+
+
+def gap_chart(scene: Scene) -> Chart:
+    row, title = scene.experiment.selected, "The gap · measured − formula · against N, the number of datasets"
+    if not scene.count:
+        return Chart(title, _counts(scene), Axis(-1, 1), x_name="N")
+    history, pilot = scene.result.history(row, scene.scope), (scene.pilot or scene.result).history(row, scene.scope)
+    reach = float(np.median((pilot.gap_se * np.sqrt(pilot.datasets))[-8:])) or scene.experiment.sigma**2 or 1
+    x, late = history.datasets, history.datasets >= 5
+    series = [
+        Series("band", "band", x[late], np.outer([-2, 2], history.gap_se[late]), "0 ± 2 s.e."),
+        Series("level", "noise", y=[0]),
+        Series("line", "measured", x, history.gap, "gap"),
+    ]
+    return Chart(title, _counts(scene), linear_axis(-reach, reach), series, "N")

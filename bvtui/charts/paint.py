@@ -1,0 +1,201 @@
+"""Paint a chart on a canvas: frame, ticks, series and a legend outside the plot."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from bvtui.charts.axes import Axis
+from bvtui.charts.canvas import Canvas
+from bvtui.charts.chart import Chart, Series
+from bvtui.charts.strokes import stroke
+from bvtui.charts.theme import ROLES, Look
+from bvtui.engine.arrays import Array
+from bvtui.report.text import Line
+
+# These tell series apart without colour: a mark at each point, and a letter for lines in ASCII.
+MARKS = {"bias": "■", "variance": "▲", "total": "●", "measured": "●", "median": "◆", "train": "▼", "best": "★"}
+DOTS = {"first": "•", "second": "×", "third": "+"}
+ASCII_LINES = {
+    "truth": "-", "mean": "#", "cloud": ".", "fit": ":", "first": "1", "second": "2", "third": "3", "bias": "b",
+    "variance": "v", "total": "*", "measured": "m", "median": "~", "train": "t", "ghost": "'",
+}  # fmt: skip
+THIN = ("cloud", "fit", "ghost")
+DASHED = ("truth", "bias", "measured", "second")  # where there is no colour
+BRAILLE = np.array([chr(0x2800 + pattern) for pattern in range(256)], dtype=object)
+HALVES = np.array([" ▀▄█"[bool(p & 0x1B) + 2 * bool(p & 0xE4)] for p in range(256)], dtype=object)
+BARS = " ▁▂▃▄▅▆▇█"
+
+
+@dataclass(frozen=True)
+class Pointer:
+    """A plot that takes clicks."""
+
+    sets: str
+    axis: Axis
+
+
+def paint(chart: Chart, width: int, height: int, look: Look) -> Canvas:
+    canvas = Canvas(width, height, look)
+    rows = height - 3
+    y_ticks = chart.y.ticks(max(2, (rows + 1) // 2 if chart.y.log or rows < 12 else 2 * rows // 5))
+    margin = 2 + max((len(label) for _, label in y_ticks), default=0)
+    plot = _Plot(chart, width - margin - 2, rows, look)
+    if plot.width >= 4 and plot.height >= 2:
+        for series in chart.series:
+            plot.draw(series)
+        canvas.paste(margin, 1, plot)
+        for value, label in y_ticks:
+            for row in plot.rows_of([value]):
+                canvas.text(margin - 1 - len(label), 1 + row, label, "dim")
+        _label_x(canvas, chart, plot, margin)
+        if chart.click:
+            canvas.spots.append((margin, 1, plot.width, rows + 1, Pointer(chart.click, chart.x)))
+    labelled = {s.label: s for s in reversed(chart.series) if s.label and s.shape not in ("note", "span")}
+    canvas.box(chart.title, [_legend(series, look) for series in labelled.values()])
+    return canvas
+
+
+def _label_x(canvas: Canvas, chart: Chart, plot: "_Plot", margin: int) -> None:
+    """Write as many ticks as fit, the selected one first."""
+    y, taken = canvas.height - 2, np.zeros(canvas.width + 1, dtype=bool)
+    if canvas.measure(chart.x_name) < margin:
+        taken[: canvas.text(1, y, chart.x_name, "faint")] = True
+    ticks = chart.x.ticks(max(2, plot.width // 6))
+    every = (
+        1
+        if chart.x.marks and len(ticks) <= 20
+        else -(-len(ticks) * (2 + max((len(t) for _, t in ticks), default=0)) // plot.width)
+    )
+    ticks = [
+        tick for i, tick in enumerate(ticks) if i % max(every, 1) == 0 or tick[0] == chart.selected or not chart.x.marks
+    ]
+    for value, label in sorted(ticks, key=lambda tick: tick[0] != chart.selected):
+        size = canvas.measure(label)
+        for column in plot.columns_of([value]):
+            x = max(min(margin + column - size // 2, canvas.width - 1 - size), 1)
+            if not taken[x - 1 : x + size + 1].any():
+                taken[x : canvas.text(x, y, label, "accent" if value == chart.selected else "dim")] = True
+
+
+def _legend(series: Series, look: Look) -> Line:
+    role = series.role
+    line = ASCII_LINES.get(role, "-") if look.glyphs == "ascii" else "┄" if role in THIN else "━"
+    line = "╌" if not look.colours and role in DASHED and look.glyphs != "ascii" else line
+    signs = {"marks": MARKS.get(role, "●"), "dots": DOTS.get(role, "•"), "hollow": "○", "level": _rule(role)}
+    signs |= {"post": _post(role), "band": "░", "bars": "█"}
+    return [(signs.get(series.shape, line), role), (f" {series.label}", "dim")]
+
+
+def _rule(role: str) -> str:
+    return "─" if role == "limit" else "┄"
+
+
+def _post(role: str) -> str:
+    return "│" if role == "mean" else "┊"
+
+
+class _Plot(Canvas):
+    """The plot area. An axis's limits fall at the centres of the outer cells."""
+
+    def __init__(self, chart: Chart, width: int, height: int, look: Look) -> None:
+        super().__init__(width, height, look)
+        self.chart = chart
+        self.solid = np.zeros((self.height, self.width), dtype=bool)  # cells that hold a main line
+
+    def across(self, x: object) -> Array:
+        return 0.5 + self.chart.x.place(x) * (self.width - 1)
+
+    def up(self, y: object) -> Array:
+        return 0.5 + self.chart.y.place(y) * (self.height - 1)
+
+    def columns_of(self, x: object) -> list[int]:
+        return [int(column) for column in self.across(x) if 0 <= column < self.width]
+
+    def rows_of(self, y: object) -> list[int]:
+        return [self.height - 1 - int(row) for row in self.up(y) if 0 <= row < self.height]
+
+    def put(self, where: object, chars: object, role: str) -> None:
+        self.chars[where] = self.look.spell(chars) if isinstance(chars, str) else chars  # type: ignore[call-overload]
+        self.inks[where] = 2 * ROLES[role]  # type: ignore[call-overload]
+
+    def draw(self, series: Series) -> None:
+        shape, role = series.shape, series.role
+        if shape in ("line", "curves", "weave"):
+            self._lines(series)
+        elif shape in ("dots", "marks", "hollow"):
+            self._points(series)
+        elif shape == "level":
+            self.put(self.rows_of(series.y), _rule(role), role)
+        elif shape == "post":
+            self.put(np.s_[:, self.columns_of(series.x)], _post(role), role)
+        elif shape in ("band", "bars"):
+            self._fill(series)
+        else:
+            self._annotate(series)
+
+    def _lines(self, series: Series) -> None:
+        curves = np.atleast_2d(np.asarray(series.y, dtype=np.float64))
+        x = np.tile(np.append(self.across(series.x), np.nan), len(curves))
+        y = np.pad(self.up(curves).reshape(curves.shape), ((0, 0), (0, 1)), constant_values=np.nan).ravel()
+        patterns, role, glyphs = stroke(x, y, self.width, self.height), series.role, self.look.glyphs
+        drawn = patterns > 0
+        dashes = np.arange(self.width) % 4 < 2
+        if not self.look.colours and role in DASHED and glyphs != "ascii":
+            drawn &= dashes
+        elif series.shape == "weave":
+            drawn &= dashes | ~self.solid
+        if glyphs == "ascii" or (glyphs == "blocks" and role in THIN):
+            self.put(drawn, ASCII_LINES.get(role, "*") if glyphs == "ascii" else "·", role)
+        else:
+            self.put(drawn, (BRAILLE if glyphs == "braille" else HALVES)[patterns[drawn]], role)
+        self.solid |= drawn & (role not in THIN)
+
+    def _points(self, series: Series) -> None:
+        x, y, role = self.across(series.x), self.up(series.y), series.role
+        if series.shape != "dots":  # a mark that has left the frame stays at its edge
+            above = y >= self.height
+            seen = above & (x >= 0) & (x < self.width)
+            self.put((0, x[seen].astype(int)), "↑", role)
+            y = np.where(series.shape == "hollow", np.maximum(y, 0), y)
+        seen = (x >= 0) & (x < self.width) & (y >= 0) & (y < self.height)
+        sign = {"marks": MARKS.get(role, "●"), "hollow": "○"}.get(series.shape)
+        if sign is None:
+            plain = self.look.colours > 0 and self.look.glyphs != "ascii" and self.look.theme != "colourblind"
+            sign = (
+                "·"
+                if len(x) > 3 * self.width and self.look.glyphs != "ascii"
+                else "•"
+                if plain
+                else DOTS.get(role, "•")
+            )
+        self.put((self.height - 1 - y[seen].astype(int), x[seen].astype(int)), sign, role)
+
+    def _fill(self, series: Series) -> None:
+        x, centres = self.across(series.x), np.arange(self.width) + 0.5
+        floors = np.arange(self.height)[::-1, None]
+        if not len(x):
+            return
+        edges = [np.interp(centres, x, self.up(y), np.nan, np.nan) for y in np.atleast_2d(series.y)]
+        if series.shape == "band":
+            self.put((floors + 0.75 >= edges[0]) & (floors + 0.25 <= edges[-1]), "░", series.role)
+            return
+        heights = np.nan_to_num(edges[0] - 0.5) * self.height / (self.height - 1)
+        eighths = np.ceil(8 * np.clip(heights - floors, 0, 1) - 1e-6).astype(int)
+        self.put(
+            eighths > 0,
+            np.array([self.look.spell(bar) for bar in BARS], dtype=object)[eighths[eighths > 0]],
+            series.role,
+        )
+
+    def _annotate(self, series: Series) -> None:
+        ends, rows, size = np.nan_to_num(self.across(series.x)), self.rows_of(series.y), self.measure(series.label)
+        if not rows or not len(ends):
+            return
+        left, right = (int(end) for end in np.clip([ends.min(), ends.max()], 0, self.width - 1))
+        if series.shape == "note":
+            self.text(max(min(left - size // 2, self.width - size), 0), rows[0], series.label, series.role)
+            return
+        self.text(left, rows[0], "├" + "─" * (right - left - 1) + "┤" if right > left else "│", series.role)
+        self.text(
+            right + 2 if right + 2 + size <= self.width else max(left - 1 - size, 0), rows[0], series.label, series.role
+        )

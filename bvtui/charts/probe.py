@@ -1,0 +1,73 @@
+"""Charts about x₀: the predictions there, and bias² and variance along the range."""
+
+import numpy as np
+
+from bvtui.charts.axes import Axis, linear_axis, log_axis
+from bvtui.charts.chart import Chart, Series
+from bvtui.charts.fits import FIRST, smooth
+from bvtui.engine.result import FLOOR
+from bvtui.report.scene import Scene
+from bvtui.report.text import row_name, where
+
+HEADROOM = 0.72  # of the height is for the bars; the rest is for the distance and the width
+
+
+def histogram_chart(scene: Scene, columns: int) -> Chart:
+    """`columns` is about how many the plot will have."""
+    result, row = scene.result, scene.experiment.selected
+    truth = float(result.tally.fitter.truth[-1])
+    guide = (scene.pilot or result).tally.at_probe.first[row]
+    low, middle, high = np.quantile(guide, [0.16, 0.5, 0.84]) if len(guide) else np.zeros(3)
+    reach = max(1.8 * (high - low), 0.15 * abs(middle), 1e-9 * abs(truth), 1e-9)
+    reach = max(reach, scene.experiment.sigma) if len(guide) < 20 else reach
+    x_axis = linear_axis(truth + min(middle - reach, -reach / 4), truth + max(middle + reach, reach / 4))
+    series = []
+    if scene.count:
+        edges = np.linspace(x_axis.low, x_axis.high, min(max(columns, 2), 16 + int(scene.count**0.6), 120) + 1)
+        counts = result.tally.at_probe.histogram((row,), edges - truth)
+        heights = HEADROOM * counts / max(counts.max(), 6)
+        series.append(Series("bars", "cloud", np.repeat(edges, 2)[1:-1], np.repeat(heights, 2), "predictions"))
+    series.append(Series("post", "truth", [truth], label="truth"))
+    if scene.count:
+        numbers, mean = scene.numbers, truth + float(result.tally.deviation.mean[row, -1])
+        if numbers.infinite:
+            centre = truth + float(np.median(result.tally.at_probe.first[row]))
+            series.append(Series("post", "median", [centre], label="median"))
+            series.append(Series("note", "variance", [centre], [1], " variance ∞ "))
+        else:
+            spread = numbers.variance**0.5
+            bias = f"bias {mean - truth:+.2g}" if numbers.bias2_resolved else "bias ≈ 0"
+            series.append(Series("post", "mean", [mean], label="mean"))
+            series.append(Series("span", "bias", [truth, mean], [1], bias))
+            width = f"√variance {spread:.2g}" if numbers.variance > numbers.rounding_floor else "variance ≈ 0"
+            series.append(Series("span", "variance", [mean - spread, mean + spread], [0.85], f"± {width}"))
+        for role, deviation in zip(FIRST, result.tally.at_probe.first[row] if scene.count <= 3 else (), strict=False):
+            series.append(Series("marks", role, [truth + deviation], [0]))
+    title = f"Predictions {where(scene)} · {row_name(scene)}"
+    return Chart(title, x_axis, Axis(0, 1, marks=((0, ""),)), series)
+
+
+def along_chart(scene: Scene) -> Chart:
+    result, row, experiment = scene.result, scene.experiment.selected, scene.experiment
+    guide = scene.pilot or result
+    # One axis serves every row, so that stepping through them shows what changes.
+    typical = [min(r.range.formula, 3 * r.range.median) for r in guide.rows if not r.range.infinite]
+    typical = [value for value in typical if value > 1e-20 * result.truth.var()] or [
+        result.truth.var() + experiment.sigma**2 or 1
+    ]
+    y_axis = log_axis(min(typical) / 100, min(max(typical) * 20, min(typical) * 1e6))
+    series = [Series("post", "accent", [experiment.probe], label="x₀")]
+    if experiment.sigma:
+        series.insert(0, Series("level", "noise", y=[experiment.sigma**2], label="noise"))
+    if (pinned := scene.pinned) and pinned.count:
+        ghost = [curves[pinned.experiment.selected] for curves in (pinned.result.bias2, pinned.result.variance)]
+        series.append(Series("curves", "ghost", pinned.result.grid, ghost, "pinned"))
+    title = f"Along the range · {row_name(scene)}"
+    if scene.count:
+        x, bias = smooth(result, result.mean_fit[row] - result.truth, 121)
+        variance = np.exp(np.interp(x, result.grid, np.log(result.variance[row] + 1e-300)))
+        resolved = bias**2 > FLOOR * variance / scene.count * (scene.count > FLOOR)
+        series.append(Series("line", "variance", x, variance, "variance"))
+        series.append(Series("line", "bias", x, np.maximum(bias**2 * resolved, y_axis.low), "bias²"))
+        title += " · ∞ in the limit" if scene.numbers.infinite else ""
+    return Chart(title, Axis(*experiment.range), y_axis, series, "x", "probe")

@@ -1,0 +1,226 @@
+"""The command line. Data goes to stdout, progress and messages to stderr, and bad input exits with 2."""
+
+import signal
+import sys
+import textwrap
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import click
+
+from bvtui.charts.display import DISPLAY_OPTIONS
+from bvtui.engine.errors import InputError, quote
+from bvtui.engine.experiment import Experiment
+from bvtui.engine.kinds import Choice, Number
+from bvtui.engine.models.estimator import Estimator
+from bvtui.engine.options import OPTIONS, SYNONYMS, Option
+from bvtui.engine.remedies import try_remedies
+from bvtui.engine.simulation import Simulation
+from bvtui.lessons import files
+from bvtui.lessons.lesson import load_lesson
+from bvtui.report.formats import FORMATS, format_result, format_trial
+from bvtui.report.scene import STAGE_OPTIONS, Flag, Scene
+from bvtui.report.text import spelling_for
+
+Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
+AUTO = Option("auto", "auto", "auto", "Screen", Number(0.1, 3600), "Play unattended, this many seconds a step.")
+FORMAT = Option("format", "format", "format", "Output", Choice(lambda: FORMATS), "How to print; a table unless given.")
+INTERRUPTED = 130
+
+
+def flag(option: Option, default: Any = None) -> Decorator:
+    names = [f"--{word}" for word, name in SYNONYMS.items() if name == option.name and word.isascii()]
+    kind, help = option.kind, option.help
+    help += f" One of {', '.join(kind.choices())}." if isinstance(kind, Choice) else ""
+    help += f" [default: {kind.text(default)}]" if default not in (None, ()) else ""
+    shape: dict[str, Any] = {"is_flag": True} if isinstance(kind, Flag) else {"metavar": kind.metavar}
+    envvar = f"BVTUI_{option.name.upper()}" if option.name in DISPLAY_OPTIONS else None
+    return click.option(f"--{option.name}", *names, option.name, default=None, help=help, envvar=envvar, **shape)
+
+
+def flags(*decorators: Decorator) -> Decorator:
+    def decorate(command: Callable[..., Any]) -> Callable[..., Any]:
+        for decorator in reversed(decorators):
+            command = decorator(command)
+        return command
+
+    return decorate
+
+
+experiment_flags = flags(
+    *(flag(option, getattr(Experiment, option.attribute)) for option in OPTIONS.values()),
+    click.option("--sweep", metavar="KNOB=VALUES", help="A row for each value: degree=0,1,2,9 or lambda=1e-3..1e2."),
+    click.option("--estimator", metavar="MODULE:CLASS", help="Your own regressor, such as sklearn.svm:SVR."),
+    click.option("--param", metavar="NAME=VALUE", multiple=True, help="A parameter of that regressor; may repeat."),
+    click.option("--preset", metavar="NAME", help="Start from a preset; `bvtui presets` lists them."),
+    click.option("--file", metavar="F.toml", help="Start from an experiment file. Flags that are typed win."),
+)
+display_flags = flags(*map(flag, DISPLAY_OPTIONS.values()))
+
+
+def typed(values: dict[str, Any], names: Any) -> dict[str, Any]:
+    return {name: values[name] for name in names if values.get(name) is not None}
+
+
+def setup_from(values: dict[str, Any]) -> files.Setup:
+    options = typed(values, (*OPTIONS, "sweep", "preset", "file"))
+    if values["estimator"]:
+        if "model" in options:
+            raise InputError("--model names a model too; give one or the other", "estimator")
+        sys.path.append(str(Path.cwd()))
+        options["model"] = Estimator.load(values["estimator"])
+    for pair in values["param"]:
+        name, equals, value = pair.partition("=")
+        if not equals or not values["estimator"]:
+            raise InputError(f"{quote(pair)} needs the form NAME=VALUE, and --estimator", "param")
+        options[name.strip()] = value
+    return files.build_setup(options, typed(values, STAGE_OPTIONS))
+
+
+class Commands(click.Group):
+    def main(self, args: Any = None, *more: Any, **settings: Any) -> Any:
+        try:
+            return super().main(list(join_range(sys.argv[1:] if args is None else args)), *more, **settings)
+        except InputError as error:
+            known = error.option in (*OPTIONS, *STAGE_OPTIONS, *DISPLAY_OPTIONS, *OTHER_FLAGS)
+            say(f"bvtui: {'--' * known}{error}")
+            sys.exit(2)
+
+
+OTHER_FLAGS = ("sweep", "estimator", "param", "preset", "file", "format", "auto", "plot")
+
+
+def join_range(args: list[str]) -> Iterator[str]:
+    """Let --range take two words, `-3 3`, as well as one, `-3..3`."""
+    words = list(args)
+    while words:
+        yield (word := words.pop(0))
+        if word == "--range" and len(words) > 1 and not words[1].startswith("--") and words[1] not in cli.commands:
+            yield f"{words.pop(0)} {words.pop(0)}"
+
+
+def say(message: str) -> None:
+    click.echo(spelling_for(sys.stderr.encoding)(message), err=True)
+
+
+@contextmanager
+def progress(total: int) -> Iterator[Callable[[int], None]]:
+    """Show a bar on stderr once a run turns out to be long. Ctrl+C ends the block, and the caller goes on."""
+    started = shown = time.monotonic()
+
+    def report(count: int) -> None:
+        nonlocal shown
+        now = time.monotonic()
+        if now - started > 0.5 and now - shown > 0.1 and sys.stderr.isatty():
+            shown, filled, left = now, 24 * count // total, (now - started) * (total - count) / max(count, 1)
+            bar = f"{'█' * filled}{'░' * (24 - filled)} {count:,} / {total:,} datasets, {left:,.0f} s left  "
+            click.echo(f"\r{spelling_for(sys.stderr.encoding)(bar)}", err=True, nl=False)
+
+    try:
+        yield report
+    except KeyboardInterrupt:
+        pass
+    finally:
+        if shown > started:
+            click.echo(f"\r{' ' * 79}\r", err=True, nl=False)
+
+
+def stop_early(count: int, total: int) -> None:
+    say(f"bvtui: stopped after {count:,} of {total:,} datasets")
+    sys.exit(INTERRUPTED)
+
+
+@click.group(cls=Commands, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
+@experiment_flags
+@flags(*map(flag, STAGE_OPTIONS.values()))
+@display_flags
+@click.version_option(package_name="bvtui")
+@click.pass_context
+def cli(context: click.Context, /, **values: Any) -> None:
+    """Watch test error split into bias^2, variance and noise. Without a command, this opens the explorer."""
+    if command := context.invoked_subcommand:
+        for name in values:
+            if context.get_parameter_source(name) == click.core.ParameterSource.COMMANDLINE:
+                raise InputError(f"options go after the command, as in bvtui {command} --{name} ...")
+        if hasattr(signal, "SIGPIPE") and command != "tour":
+            signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # `| head` then ends us quietly, as it does any tool
+        return
+    from bvtui.tui.launch import launch
+
+    launch(setup_from(values), **typed(values, DISPLAY_OPTIONS))
+
+
+@cli.command()
+@experiment_flags
+@flags(flag(FORMAT), flag(STAGE_OPTIONS["scope"]), flag(DISPLAY_OPTIONS["glyphs"]))
+@click.option("--plot", is_flag=True, help="Print the charts above the table.")
+@click.option("--limit/--no-limit", default=True, help="Compute the value for endless datasets; takes up to a second.")
+def run(plot: bool, limit: bool, **values: Any) -> None:
+    """Print the decomposition, without a screen. Ctrl+C prints the result so far."""
+    setup, format = setup_from(values), FORMAT.parse(values["format"] or "table")
+    glyphs = values["glyphs"] and DISPLAY_OPTIONS["glyphs"].parse(values["glyphs"])
+    if plot and format != "table":
+        raise InputError(f"charts cannot go into {format}; leave out --format", "plot")
+    simulation, total = Simulation(setup.experiment), setup.experiment.datasets
+    finished = False
+    with progress(total) as report:
+        for _ in simulation.batches(total):
+            report(simulation.count)
+        Scene.of(simulation.result(), limit=limit)  # finds the limit while Ctrl+C is still being caught
+        finished = True
+    result, scope, limit = simulation.result(), setup.stage.scope, limit and finished
+    spell = spelling_for("ascii" if glyphs == "ascii" else sys.stdout.encoding)
+    if result.datasets and plot:
+        from bvtui.charts.printout import print_charts
+
+        print_charts(Scene.of(result, scope, limit), glyphs)
+    if result.datasets:
+        click.echo(spell(format_result(result, format, scope, limit, spell)))
+    if not finished:
+        stop_early(result.datasets, total)
+
+
+@cli.command()
+@experiment_flags
+@flags(flag(FORMAT), flag(STAGE_OPTIONS["scope"]), flag(STAGE_OPTIONS["feature"]))
+def remedies(**values: Any) -> None:
+    """Diagnose the selected model, and try each textbook remedy on the same draws."""
+    setup, format = setup_from(values), FORMAT.parse(values["format"] or "table")
+    trial, total = None, setup.experiment.datasets
+    with progress(total) as report:
+        for latest in try_remedies(setup.experiment, setup.stage.scope, setup.stage.feature):
+            trial = latest or trial
+            report(trial.datasets if trial else 0)
+    if trial:
+        spell = spelling_for(sys.stdout.encoding)
+        click.echo(spell(format_trial(trial, format, spell)))
+    if not trial or trial.datasets < total:
+        stop_early(trial.datasets if trial else 0, total)
+
+
+@cli.command()
+@click.argument("lesson", metavar="[NAME | FILE]", default="story")
+@click.option("--check", is_flag=True, help="Validate the lesson, without a screen.")
+@flags(flag(AUTO))
+@display_flags
+def tour(lesson: str, check: bool, auto: str | None, **values: Any) -> None:
+    """Step through a lesson with PageDown and PageUp: story, remedies, beyond, or your own file."""
+    loaded, seconds = load_lesson(lesson), AUTO.parse(auto) if auto else None
+    if check:
+        click.echo(spelling_for(sys.stdout.encoding)(f"{lesson}: {loaded.steps} steps, no mistakes"))
+        return
+    from bvtui.tui.launch import launch
+
+    launch(files.Setup(), lesson=loaded, auto=seconds, **typed(values, DISPLAY_OPTIONS))
+
+
+@cli.command()
+def presets() -> None:
+    """List the experiments that --preset can start from."""
+    for preset in files.presets().values():
+        lines = [preset.title, *textwrap.wrap(preset.notice, 62), *textwrap.wrap(preset.source, 62)]
+        text = f"{preset.name:17}" + f"\n{'':17}".join(lines)
+        click.echo(spelling_for(sys.stdout.encoding)(text) + "\n")

@@ -1,0 +1,1 @@
+"""Experiments and lessons as TOML files, and the ones that ship."""

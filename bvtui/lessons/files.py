@@ -1,0 +1,151 @@
+"""Experiment files and presets, and what they share with lesson files. Nothing in a file is ever run or imported."""
+
+import tomllib
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from bvtui.engine.errors import InputError, quote, suggest
+from bvtui.engine.experiment import Experiment
+from bvtui.engine.options import OPTIONS
+from bvtui.report.scene import STAGE_OPTIONS, Stage
+
+FORMAT_VERSION = 1
+MAX_BYTES = 1_000_000
+SHIPPED = Path(__file__).parent
+
+
+@dataclass(frozen=True)
+class Setup:
+    """Enough to reproduce a screen."""
+
+    experiment: Experiment = field(default_factory=Experiment)
+    stage: Stage = field(default_factory=Stage)
+
+
+@dataclass(frozen=True)
+class Preset:
+    name: str
+    title: str
+    notice: str
+    source: str
+    options: Mapping[str, Any]
+
+
+@contextmanager
+def inside(place: str) -> Iterator[None]:
+    """Say where in a file a mistake is."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None
+
+
+def read_text(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+        if len(data) > MAX_BYTES:
+            raise InputError(f"it is larger than the limit of {MAX_BYTES:,} bytes")
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise InputError("it is not UTF-8 text; save it again with the encoding UTF-8") from None
+    except (OSError, ValueError) as error:
+        raise InputError(getattr(error, "strerror", None) or str(error)) from None
+
+
+def parse_document(text: str, keys: Collection[str]) -> dict[str, Any]:
+    try:
+        document = tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        curly = '; text goes between straight quotes (")' if "value" in str(error) else ""
+        raise InputError(f"it is not valid TOML: {error}{curly}") from None
+    version = document.get("version", FORMAT_VERSION)
+    if version != FORMAT_VERSION:
+        raise InputError(
+            f"{quote(version)} is not known to this bvtui, which reads version {FORMAT_VERSION}", "version"
+        )
+    check_keys(document, {"version", *keys})
+    return document
+
+
+def check_keys(table: Mapping[str, Any], known: Collection[str]) -> None:
+    for key in table:
+        if key not in known:
+            misplaced = key in (*OPTIONS, "sweep", "preset")
+            hint = "it belongs in an experiment table" if misplaced else suggest(key, sorted(known))
+            raise InputError(f"{quote(key)} is not a key here; {hint}")
+
+
+def take(table: Mapping[str, Any], key: str, kind: type, default: Any) -> Any:
+    value = table.get(key, default)
+    if not isinstance(value, kind):
+        wanted = {str: "text in quotes", dict: "a table", bool: "true or false", list: f"tables headed [[{key}]]"}[kind]
+        raise InputError(f"{quote(value)} is not allowed; it must be {wanted}", key)
+    return value
+
+
+def apply(options: Mapping[str, Any], base: Experiment) -> Experiment:
+    """Change `base`, or the preset that the options name."""
+    options = dict(options)
+    if "preset" in options:
+        base = Experiment().change(find_preset(options.pop("preset")).options)
+    return base.change(options)
+
+
+def from_file(table: Mapping[str, Any], base: Experiment) -> Experiment:
+    if "estimator" in table or not isinstance(table.get("model", ""), str):
+        raise InputError("a file can only name a built-in model; give your own with --estimator", "model")
+    for key, value in table.items():
+        if isinstance(value, dict) and key != "sweep":
+            raise InputError("a table is not allowed here; give one value", key)
+    return apply(table, base)
+
+
+@cache
+def presets() -> dict[str, Preset]:
+    found = {}
+    for path in sorted((SHIPPED / "presets").glob("*.toml"), key=lambda path: (path.stem != "default", path.stem)):
+        document = tomllib.loads(read_text(path))
+        title, notice, source = (document.get(key, "") for key in ("title", "notice", "source"))
+        found[path.stem] = Preset(path.stem, title, notice, source, document["experiment"])
+    return found
+
+
+def find_preset(name: object) -> Preset:
+    word = "-".join(str(name).lower().replace("_", " ").split())
+    if word not in presets():
+        raise InputError(f"{quote(name)} is not known; {suggest(word, presets())}", "preset")
+    return presets()[word]
+
+
+def read_setup(path: Path) -> Setup:
+    with inside(str(path)):
+        document = parse_document(read_text(path), ("title", "notice", "source", "experiment", "step", *STAGE_OPTIONS))
+        if "step" in document:
+            raise InputError("it is a lesson; open it with bvtui tour")
+        with inside("experiment"):
+            experiment = from_file(take(document, "experiment", dict, {}), Experiment())
+        return Setup(experiment, Stage().change({k: v for k, v in document.items() if k in STAGE_OPTIONS}))
+
+
+def build_setup(options: Mapping[str, Any], stage: Mapping[str, Any] | None = None) -> Setup:
+    """From flags or keywords, of which `preset` or `file` gives the starting point."""
+    options = dict(options)
+    if "file" in options and "preset" in options:
+        raise InputError("a preset is a starting point too; give one or the other", "file")
+    start = read_setup(Path(options.pop("file")).expanduser()) if "file" in options else Setup()
+    setup = Setup(apply(options, start.experiment), start.stage.change(dict(stage or {})))
+    check_arrived(setup)
+    return setup
+
+
+def check_arrived(setup: Setup) -> None:
+    arrived, datasets = setup.stage.arrived, setup.experiment.datasets
+    if arrived is not None and arrived > datasets:
+        raise InputError(
+            f"'{arrived}' is more than the experiment's {datasets:,} datasets; raise datasets too", "arrived"
+        )

@@ -1,0 +1,102 @@
+"""Lessons: steps that each set the whole screen, with a caption."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from bvtui.engine.errors import InputError, printable, quote, suggest
+from bvtui.engine.experiment import Experiment
+from bvtui.lessons import captions
+from bvtui.lessons.files import (
+    SHIPPED,
+    Setup,
+    check_arrived,
+    check_keys,
+    from_file,
+    inside,
+    parse_document,
+    read_text,
+    take,
+)
+from bvtui.report.scene import STAGE_OPTIONS, Stage
+
+LESSONS = ("story", "remedies", "beyond")
+MAX_STEPS, MAX_TEXT = 500, 600
+STEP_KEYS = ("title", "caption", "ask", "play", "experiment", "pin", *STAGE_OPTIONS)
+
+
+@dataclass(frozen=True)
+class Stop:
+    """One press of the clicker. A step that asks first is two stops."""
+
+    step: int
+    title: str
+    text: str
+    setup: Setup
+    pin: Experiment | None = None
+    play: bool = False
+    asking: bool = False
+
+
+@dataclass(frozen=True)
+class Lesson:
+    name: str
+    title: str
+    experiment: Experiment
+    stops: tuple[Stop, ...]
+
+    @property
+    def steps(self) -> int:
+        return self.stops[-1].step
+
+
+def load_lesson(name: str) -> Lesson:
+    """A built-in lesson by name, or a file."""
+    path = SHIPPED / "tours" / f"{name.lower()}.toml" if name.lower() in LESSONS else Path(name).expanduser()
+    if name.isalpha() and len(name) < 100 and not path.exists():
+        raise InputError(f"{quote(name)} is neither a lesson nor a file; {suggest(name, LESSONS)}")
+    with inside(name):
+        return parse_lesson(read_text(path), name)
+
+
+def parse_lesson(text: str, name: str) -> Lesson:
+    document = parse_document(text, ("title", "experiment", "step"))
+    with inside("experiment"):
+        base = from_file(take(document, "experiment", dict, {}), Experiment())
+    steps = take(document, "step", list, [])
+    if not 1 <= len(steps) <= MAX_STEPS:
+        raise InputError(f"it has {len(steps):,} steps; a lesson has 1 to {MAX_STEPS}, each headed [[step]]")
+    stops: list[Stop] = []
+    for number, step in enumerate(steps, 1):
+        titled = f" ({quote(step['title'])})" if isinstance(step, dict) and step.get("title") else ""
+        with inside(f"step {number}{titled}"):
+            stops += _read_step(take({"step": step}, "step", dict, None), number, base, stops[-1] if stops else None)
+    return Lesson(name, _text(document, "title") or Path(name).stem, base, tuple(stops))
+
+
+def _text(table: dict[str, Any], key: str) -> str:
+    """A single line break is a space; an empty line starts a new line."""
+    text: str = take(table, key, str, "")
+    if len(text) > MAX_TEXT:
+        raise InputError(f"it has {len(text):,} characters; the limit is {MAX_TEXT}", key)
+    return printable("\n".join(" ".join(part.split()) for part in text.strip().split("\n\n")))
+
+
+def _read_step(step: dict[str, Any], number: int, base: Experiment, before: Stop | None) -> list[Stop]:
+    check_keys(step, STEP_KEYS)
+    with inside("experiment"):
+        experiment = from_file(take(step, "experiment", dict, {}), base)
+    with inside("pin"):
+        pin = from_file(take(step, "pin", dict, {}), experiment) if "pin" in step else None
+    stage = Stage(arrived=experiment.datasets).change({k: v for k, v in step.items() if k in STAGE_OPTIONS})
+    setup = Setup(experiment, stage)
+    check_arrived(setup)
+    title = _text(step, "title").replace("\n", " ")
+    stops = [Stop(number, title, _text(step, "caption"), setup, pin, take(step, "play", bool, False))]
+    if question := _text(step, "ask"):
+        backdrop = before or replace(stops[0], setup=Setup(experiment, replace(stage, arrived=0)))
+        stops.insert(0, replace(backdrop, step=number, title=title, text=question, play=False, asking=True))
+    for stop in stops:
+        with inside("ask" if stop.asking else "caption"):
+            captions.check(stop.text, stop.setup.experiment, stop.pin)
+    return stops

@@ -1,0 +1,1 @@
+"""Results in words and tables. Text comes as spans with roles, which a theme may colour."""

@@ -1,0 +1,70 @@
+"""The table of remedies: what each one is said to fix, and what it did."""
+
+import math
+
+from bvtui.engine.remedies import Change, Outcome, Trial
+from bvtui.report.table import Column
+from bvtui.report.text import Line, Span, amount, bias2, number, percent, rough
+
+
+def verdict(outcome: Outcome) -> Span:
+    if outcome.changes is None:
+        return "", "dim"
+    if outcome.barely:
+        return "✗ barely", "warning"
+    return {True: ("✓ held", "good"), False: ("✗ failed", "bad"), None: ("unclear", "dim")}[outcome.held]
+
+
+def _change(change: Change | None, role: str, spread: bool) -> Span:
+    if change is None:
+        return "", role
+    text = rough(change.value, signed=True)
+    if change.se is None:
+        return (f"{text}~" if change.value and math.isfinite(change.value) else text), role
+    return (f"{text:7} ± {rough(2 * change.se)}" if spread and change.value else text), role
+
+
+def columns(trial: Trial, spread: bool = True, total_spread: bool = True) -> list[Column]:
+    """`spread` says whether there is room for ± 2 s.e. beside the parts as well as the total."""
+    outcomes, width = trial.outcomes, 16 if spread else 8
+    roles = {True: "good", False: "bad", None: "text"}
+    names = [(o.remedy.name, "text" if o.changes else "dim") for o in outcomes]
+    totals = [_change(o.total, roles[o.helps], total_spread) for o in outcomes]
+    total = " Δ median" if trial.before.infinite else " Δ total ± 2 s.e."
+    return [
+        Column("remedy", names, 21),
+        Column("tried", [(o.detail if o.changes else "", "dim") for o in outcomes], 15, spare=2),
+        Column("said to fix" if spread else "for", [(o.remedy.fixes, o.remedy.fixes) for o in outcomes], 8, spare=1),
+        Column(" Δ bias²", [_change(o.bias2, "bias", spread) for o in outcomes], width, "bias"),
+        Column(" Δ var.", [_change(o.variance, "variance", spread) for o in outcomes], width, "variance"),
+        Column(total, totals, 16, "total"),
+        Column("rule", [verdict(o) for o in outcomes], 8),
+    ]
+
+
+def explain_gaps(trial: Trial, lines: list[Line]) -> list[Line]:
+    """Put the reason in place of the numbers, for remedies that do not apply."""
+    rows = zip(lines[1:], trial.outcomes, strict=True)
+    return [lines[0], *(line if o.changes else [*line[:2], (f"does not apply: {o.detail}", "dim")] for line, o in rows)]
+
+
+def diagnosis(trial: Trial) -> str:
+    before = trial.before
+    if before.infinite:
+        return f"Overfit: the variance is infinite (∞), and the median error is {number(before.median)}."
+    total, whole = amount(before.formula, before), before.formula or 1
+    if trial.diagnosis == "underfit":
+        return f"Underfit: bias² is {bias2(before)}, {percent(before.bias2 / whole)} of an error of {total}."
+    if trial.diagnosis == "overfit":
+        unsettled = "" if before.settled else " so far"
+        return f"Overfit: variance is {percent(before.variance / whole)} of an error of {total}{unsettled}."
+    if before.noise == 0:
+        return "At the noise floor: there is no error left to remove."
+    return f"Near the noise floor: noise is {percent(before.noise / whole)} of an error of {total}."
+
+
+def advice(trial: Trial) -> str:
+    first = trial.outcomes[0]
+    if first.helps:
+        return f"What helps most is {first.remedy.name} ({first.detail})."
+    return "No remedy clearly lowers it."

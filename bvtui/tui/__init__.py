@@ -1,0 +1,1 @@
+"""The explorer: its state, its keys, and the screen that shows them."""

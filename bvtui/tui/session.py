@@ -1,0 +1,216 @@
+"""The state of the explorer and what can be done to it. It knows nothing of widgets."""
+
+import time
+from collections import deque
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from bvtui.engine.experiment import Experiment
+from bvtui.engine.limit import Limits, known_limits
+from bvtui.engine.result import Result
+from bvtui.engine.simulation import Simulation
+from bvtui.lessons.files import Setup
+from bvtui.lessons.lesson import Lesson, Stop
+from bvtui.report.scene import Scene
+from bvtui.tui import pace
+from bvtui.tui.worker import SLICE, Progress, Request, Worker
+
+PATIENCE = 2 * SLICE  # how long the last experiment may stay up while the next is computed
+HOLD = 0.5  # seconds for which one dataset stays up while they race by
+UNDO_DEPTH = 200
+
+
+class Session:
+    def __init__(self, setup: Setup, wake: Callable[[], None]) -> None:
+        self.worker = Worker(wake)
+        self.history: deque[Experiment] = deque(maxlen=UNDO_DEPTH)
+        self.speed: float = 1
+        self.pin: Scene | None = None  # pinned by key, with its numbers
+        self.lesson_pin: Experiment | None = None  # pinned by a lesson, and still to be computed
+        self.lesson: Lesson | None = None
+        self.position = 0
+        self._shown: Progress | None = None
+        self._held: tuple[float, Result] | None = None
+        self._range_limits: tuple[object, Limits] = None, []
+        self.start(setup)
+
+    def start(self, setup: Setup, play: bool | None = None) -> None:
+        """Take up a setup, paused at its count if it has one and from the first dataset if not."""
+        self.experiment, self.stage = setup.experiment, replace(setup.stage, arrived=None)
+        self.goal = setup.experiment.datasets  # where playing stops
+        self.playing = setup.stage.arrived is None or bool(play)
+        if play and setup.stage.arrived is not None:
+            self.goal = setup.stage.arrived
+        self.count = float(min(1, self.goal) if self.playing else setup.stage.arrived or 0)
+        self._asked = time.monotonic()
+
+    # The numbers
+
+    @property
+    def request(self) -> Request:
+        stage, count = self.stage, int(self.count)
+        remedies = (stage.scope, stage.feature) if stage.view == "remedies" else None
+        return Request(self.experiment, count, remedies, self.lesson_pin and (self.lesson_pin, count))
+
+    def sync(self) -> None:
+        self.worker.ask(self.request)
+
+    def _answers(self, progress: Progress | None) -> bool:
+        """Whether progress is on what is being asked now, at whatever count."""
+        if progress is None:
+            return False
+        mine, theirs = self.request, progress.request
+        same_pin = (mine.pin and mine.pin[0]) == (theirs.pin and theirs.pin[0])
+        same_work = mine.experiment.key == theirs.experiment.key and mine.trial_key == theirs.trial_key
+        return same_work and same_pin and progress.result.datasets <= mine.count
+
+    @property
+    def answered(self) -> bool:
+        """Whether the worker has had its first say on the latest change."""
+        progress = self.worker.progress
+        return progress is not None and self._answers(progress) and (self.playing or progress.request == self.request)
+
+    @property
+    def behind(self) -> bool:
+        """Whether an earlier experiment may still be on screen."""
+        return not self._answers(self._shown) and time.monotonic() < self._asked + PATIENCE
+
+    @property
+    def waiting(self) -> bool:
+        """Whether a frame now would only repeat the last one, with a better one moments away."""
+        return self.behind and self.worker.progress is self._shown
+
+    @property
+    def settled(self) -> bool:
+        """Whether everything that was asked for has been computed."""
+        progress = self.worker.progress
+        return progress is not None and progress.request == self.request and not progress.busy
+
+    @property
+    def arrived(self) -> int:
+        progress = self.worker.progress
+        return progress.result.datasets if progress and self._answers(progress) else int(self.count)
+
+    def scene(self) -> Scene:
+        self._shown = progress = self.worker.progress
+        experiment, stage, now = self.experiment, self.stage, time.monotonic()
+        if progress and progress.request.experiment.key != experiment.key and now < self._asked + PATIENCE:
+            experiment = progress.request.experiment  # whole, with its own parameters: never a mixture
+        if progress is None or progress.request.experiment.key != experiment.key:
+            return Scene(experiment, Simulation(experiment).result(), stage, pinned=self.pin)
+        pinned = self.pin
+        if progress.pinned and progress.request.pin and self.lesson_pin:
+            pinned = Scene(
+                progress.request.pin[0], progress.pinned, stage, limits=known_limits(progress.request.pin[0])
+            )
+        racing, held = self.playing and progress.result.datasets > 8, self._held
+        if not (racing and held and held[1].experiment is progress.result.experiment and now < held[0] + HOLD):
+            held = self._held = now, progress.result
+        trial = (
+            progress.trial
+            if progress.request.trial_key == replace(self.request, experiment=experiment).trial_key
+            else None
+        )
+        limits = self._limits(experiment)
+        return Scene(
+            experiment, progress.result, stage, progress.pilot, limits, trial, pinned, held[1], progress.failure
+        )
+
+    def _limits(self, experiment: Experiment) -> Limits:
+        """Those over the range outlast a move of x₀."""
+        anywhere = experiment.key[0].at("x0", None), experiment.sweep
+        if found := known_limits(experiment):
+            self._range_limits = anywhere, found[:1]
+        return found or (self._range_limits[1] if self._range_limits[0] == anywhere else [])
+
+    def setup(self) -> Setup:
+        """What reproduces the screen."""
+        arrived = None if self.arrived == self.experiment.datasets else self.arrived
+        return Setup(self.experiment, replace(self.stage, arrived=arrived))
+
+    # Time
+
+    def tick(self, seconds: float) -> None:
+        progress = self.worker.progress
+        if progress and progress.failure and self._answers(progress):
+            self.playing = False
+        elif self.playing and self.arrived >= self.count / 2 - 1:  # a slow model is not left far behind
+            self.count = pace.advance(self.count, seconds * self.speed, self.goal)
+            self.playing = self.count < self.goal
+
+    @property
+    def running(self) -> bool:
+        return self.playing or self.arrived < int(self.count)
+
+    def toggle(self) -> None:
+        if self.running:
+            self.playing, self.count = False, self.arrived
+        elif self.count >= self.experiment.datasets:
+            self.replay()
+        else:
+            self.playing, self.goal = True, self.experiment.datasets
+
+    def step(self) -> None:
+        wanted = (self.arrived if self.playing or self.count - self.arrived > 100 else int(self.count)) + 1
+        if wanted > self.experiment.datasets:
+            self.adopt(self.experiment.change({"datasets": wanted}))
+        self.playing, self.count = False, wanted
+
+    def change_speed(self, by: int) -> None:
+        self.speed = pace.SPEEDS[min(max(pace.SPEEDS.index(self.speed) + by, 0), len(pace.SPEEDS) - 1)]
+
+    def finish(self) -> None:
+        if self.count >= self.experiment.datasets:
+            self.adopt(self.experiment.change({"datasets": 10 * self.experiment.datasets}))
+        self.playing, self.count = False, self.experiment.datasets
+
+    def replay(self) -> None:
+        self.start(Setup(self.experiment, self.stage))
+
+    # The experiment
+
+    def adopt(self, experiment: Experiment, remember: bool = True) -> None:
+        """Change the experiment and keep the count."""
+        if experiment == self.experiment:
+            return
+        if remember:
+            self.history.append(self.experiment)
+        if experiment.datasets != self.experiment.datasets:
+            finished, self.goal = self.count >= self.experiment.datasets, experiment.datasets
+            self.count = experiment.datasets if finished else min(self.count, experiment.datasets)
+        self.experiment, self._asked = experiment, time.monotonic()
+
+    def undo(self) -> bool:
+        if not self.history:
+            return False
+        self.adopt(self.history.pop(), remember=False)
+        return True
+
+    def set_stage(self, **changes: Any) -> None:
+        self.stage, self._asked = replace(self.stage, **changes), time.monotonic()
+
+    def toggle_pin(self) -> None:
+        """Pin what is on screen; if that is pinned already, or a lesson set the pin, take it away."""
+        scene = self.scene()
+        again = self.pin and (self.pin.experiment, self.pin.count) == (scene.experiment, scene.count)
+        self.pin = None if again or self.lesson_pin or not scene.count else replace(scene, pinned=None)
+        self.lesson_pin = None
+
+    # The lesson
+
+    @property
+    def stop(self) -> Stop | None:
+        return self.lesson.stops[self.position] if self.lesson else None
+
+    def go_to(self, lesson: Lesson, position: int, animate: bool = True) -> None:
+        if lesson is not self.lesson:
+            self.history.append(self.experiment)
+        self.lesson, self.position = lesson, min(max(position, 0), len(lesson.stops) - 1)
+        stop = lesson.stops[self.position]
+        self.pin, self.lesson_pin = None, stop.pin
+        self.start(stop.setup, play=stop.play and animate)
+
+    def leave_lesson(self) -> None:
+        self.lesson = self.lesson_pin = None
+        self.set_stage(show=type(self.stage).show, zoom=None)

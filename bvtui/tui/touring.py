@@ -1,0 +1,42 @@
+"""Moving through a lesson."""
+
+from functools import cache, partial
+
+from bvtui.lessons.lesson import LESSONS, load_lesson
+from bvtui.tui.controller import Controller
+from bvtui.tui.overlays import Entry, Menu
+
+_built_in = cache(load_lesson)
+
+
+def step(controller: Controller, by: int) -> None:
+    """Going back shows a step as it was left: complete, and not animated again."""
+    session = controller.session
+    if session.lesson is None:
+        controller.tell("Press t to start the tour.")
+        return
+    last = session.position + by >= len(session.lesson.stops)
+    session.go_to(session.lesson, session.position + by, animate=by > 0 and not last)
+
+
+def _begin(controller: Controller, name: str) -> None:
+    controller.session.go_to(_built_in(name), 0)
+
+
+def lesson_entries(controller: Controller) -> list[Entry]:
+    return [Entry(_built_in(name).title, f"tour {name}", partial(_begin, controller, name)) for name in LESSONS]
+
+
+def begin_or_list(controller: Controller) -> None:
+    session = controller.session
+    if session.lesson is None or session.stop is None:
+        _begin(controller, LESSONS[0])
+        return
+    lesson = session.lesson
+    starts = {stop.step: (position, stop) for position, stop in reversed(list(enumerate(lesson.stops)))}
+    entries = [
+        Entry(f"{number:2}  {stop.title or stop.text[:60]}", "", partial(session.go_to, lesson, position))
+        for number, (position, stop) in sorted(starts.items())
+    ]
+    entries += [*lesson_entries(controller), Entry("Leave the tour", "", session.leave_lesson)]
+    controller.open(Menu(lesson.title, entries, session.stop.step - 1))
