@@ -34,15 +34,14 @@ def converge_chart(scene: Scene) -> Chart:
         series.append(Series("band", "band", x[x >= 10], band[:, x >= 10], "± 2 s.e."))
     elif scene.count >= FEWEST_TO_SETTLE:
         title += " · variance ∞" if numbers.infinite else " · unsettled, so no band"
-    if numbers.infinite:
-        series.append(Series("level", "median", y=[numbers.median], label="median"))
-    elif limit:
-        series.append(Series("level", "limit", y=[limit.total], label="limit"))
     if (pinned := scene.pinned) and pinned.count:
         ghost = pinned.result.history(pinned.experiment.selected, scene.scope)
         series.append(Series("line", "ghost", ghost.datasets, ghost.formula, "pinned"))
     series.append(Series("line", "measured", x, history.formula + history.gap, "measured"))
     series.append(Series("weave", "total", x, history.formula, "formula"))
+    if limit:
+        role, level = ("median", numbers.median) if limit.infinite else ("limit", limit.total)
+        series.append(Series("thread", role, [1, _counts(scene).high], [level, level], role))
     return Chart(title, _counts(scene), y_axis, series, "N")
 
 

@@ -10,7 +10,7 @@ from bvtui.charts.chart import Chart, Series
 from bvtui.engine.arrays import Array
 from bvtui.engine.result import Scope
 from bvtui.report.scene import Scene
-from bvtui.report.text import where
+from bvtui.report.text import short
 
 
 def pilot_scopes(scene: Scene) -> list[Scope]:
@@ -24,7 +24,7 @@ def error_axis(scene: Scene, lows: Sequence[float], depth: float) -> Axis:
     typical = [s.median if s.infinite else min(s.formula, 3 * max(s.median, s.bias2)) or s.formula for s in scopes]
     real = [value for value, s in zip(typical, scopes, strict=True) if value > s.rounding_floor]
     real = real or [float(truth.var()) + noise or 1.0]
-    high = min(2.2 * max(real), 1e12 * min(real))
+    high = min((3 if depth > 40 else 2.2) * max(real), 1e12 * min(real))
     return log_axis(min(max(min(lows, default=0), min(real) / depth), min(real) / 1.2), high)
 
 
@@ -60,15 +60,8 @@ def _frame(scene: Scene, title: str, y_axis: Axis, series: list[Series], best: A
     if scene.best is not None:
         marks.append(Series("marks", "best", [x[scene.best]], [best[scene.best]]))
     label = experiment.option(experiment.sweep.knob).label
-    return Chart(
-        f"{title} · by {label} · {where(scene)}",
-        x_axis,
-        y_axis,
-        back + lines + marks,
-        "",
-        "row",
-        x[experiment.selected],
-    )
+    title += f" · x₀ = {short(experiment.probe)}" * (scene.scope == "x0")
+    return Chart(title, x_axis, y_axis, back + lines + marks, label, "row", x[experiment.selected])
 
 
 def _ghost(scene: Scene, x: Array, *values: Callable[[Scope], float]) -> list[Series]:

@@ -30,7 +30,7 @@ def _axes(scene: Scene) -> tuple[Axis, Axis]:
     """These follow the world alone, so that a wild fit leaves the frame instead of rescaling it."""
     truth, sigma = scene.result.truth, scene.experiment.sigma
     low, high = float(truth.min()), float(truth.max())
-    margin = max(2.4 * sigma, (high - low) * (0.45 if scene.experiment.n < 10 else 0.15)) or max(abs(high), 1) / 2
+    margin = max(2 * sigma, (high - low) * (0.45 if scene.experiment.n < 10 else 0.15)) or max(abs(high), 1) / 2
     return Axis(*scene.experiment.range), linear_axis(low - margin, high + margin)
 
 
@@ -87,7 +87,7 @@ def three_charts(scene: Scene) -> list[Chart]:
     rows = {0, leader, last} if 0 < leader < last else {0, last // 2, last}
     charts = []
     for row in sorted(rows):
-        series = _first_three(scene, row, labelled=row == 0)
+        series = _first_three(scene, row, labelled=len(charts) == 1)
         series.append(Series("weave", "truth", *smooth(scene.result, scene.result.truth), "truth" * (row == 0)))
         title = f"{_part(scene, guide, row, leader)} · {row_name(scene, row)}"
         charts.append(Chart(title, *_axes(scene), series, "x"))

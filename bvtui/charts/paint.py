@@ -1,6 +1,6 @@
 """Paint a chart on a canvas: frame, ticks, series and a legend outside the plot."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -17,10 +17,10 @@ MARKS = {"bias": "■", "variance": "▲", "total": "●", "measured": "●", "m
 DOTS = {"first": "•", "second": "×", "third": "+"}
 ASCII_LINES = {
     "truth": "-", "mean": "#", "cloud": ".", "fit": ":", "first": "1", "second": "2", "third": "3", "bias": "b",
-    "variance": "v", "total": "*", "measured": "m", "median": "~", "train": "t", "ghost": "'",
+    "variance": "v", "total": "*", "measured": "m", "median": "~", "train": "t", "ghost": "'", "limit": "=", "band": ".",
 }  # fmt: skip
-THIN = ("cloud", "fit", "ghost")
-DASHED = ("truth", "bias", "measured", "second")  # where there is no colour
+THIN = ("cloud", "fit", "ghost", "band")
+DASHED = ("limit", "truth", "bias", "measured", "second")  # where there is no colour
 BRAILLE = np.array([chr(0x2800 + pattern) for pattern in range(256)], dtype=object)
 HALVES = np.array([" ▀▄█"[bool(p & 0x1B) + 2 * bool(p & 0xE4)] for p in range(256)], dtype=object)
 BARS = " ▁▂▃▄▅▆▇█"
@@ -37,8 +37,12 @@ class Pointer:
 def paint(chart: Chart, width: int, height: int, look: Look) -> Canvas:
     canvas = Canvas(width, height, look)
     rows = height - 3
+    chart = replace(chart, y=chart.y.fitted(rows, 2 if rows < 14 else 3))
     y_ticks = chart.y.ticks(max(2, (rows + 1) // 2 if chart.y.log or rows < 12 else 2 * rows // 5))
     margin = 2 + max((len(label) for _, label in y_ticks), default=0)
+    margin = max(margin, min(canvas.measure(chart.x_name), 7) + 1)
+    if rows < 11 and look.colours and look.glyphs == "braille":
+        chart = replace(chart, series=list(map(_unmarked, chart.series)))
     plot = _Plot(chart, width - margin - 2, rows, look)
     if plot.width >= 4 and plot.height >= 2:
         for series in chart.series:
@@ -55,11 +59,15 @@ def paint(chart: Chart, width: int, height: int, look: Look) -> Canvas:
     return canvas
 
 
+def _unmarked(series: Series) -> Series:
+    """In a small plot, marks along a line would hide it, so they keep only their place in the legend."""
+    return Series("line", series.role, label=series.label) if series.shape == "marks" and len(series.x) > 4 else series
+
+
 def _label_x(canvas: Canvas, chart: Chart, plot: "_Plot", margin: int) -> None:
     """Write as many ticks as fit, the selected one first."""
     y, taken = canvas.height - 2, np.zeros(canvas.width + 1, dtype=bool)
-    if canvas.measure(chart.x_name) < margin:
-        taken[: canvas.text(1, y, chart.x_name, "faint")] = True
+    taken[: canvas.text(1, y, chart.x_name[-7:], "faint")] = True
     ticks = chart.x.ticks(max(2, plot.width // 6))
     every = (
         1
@@ -81,13 +89,14 @@ def _legend(series: Series, look: Look) -> Line:
     role = series.role
     line = ASCII_LINES.get(role, "-") if look.glyphs == "ascii" else "┄" if role in THIN else "━"
     line = "╌" if not look.colours and role in DASHED and look.glyphs != "ascii" else line
-    signs = {"marks": MARKS.get(role, "●"), "dots": DOTS.get(role, "•"), "hollow": "○", "level": _rule(role)}
-    signs |= {"post": _post(role), "band": "░", "bars": "█"}
+    signs = {"marks": MARKS.get(role, "●"), "dots": _dot(role, look), "hollow": "○", "level": "┄"}
+    signs |= {"post": _post(role), "band": "░" if look.glyphs != "ascii" else ".", "bars": "█"}
     return [(signs.get(series.shape, line), role), (f" {series.label}", "dim")]
 
 
-def _rule(role: str) -> str:
-    return "─" if role == "limit" else "┄"
+def _dot(role: str, look: Look) -> str:
+    """Colour tells the first three datasets apart; where it may not, their shapes do."""
+    return "•" if look.colours and look.glyphs != "ascii" and look.theme != "colourblind" else DOTS.get(role, "•")
 
 
 def _post(role: str) -> str:
@@ -116,20 +125,22 @@ class _Plot(Canvas):
 
     def put(self, where: object, chars: object, role: str) -> None:
         self.chars[where] = self.look.spell(chars) if isinstance(chars, str) else chars  # type: ignore[call-overload]
-        self.inks[where] = 2 * ROLES[role]  # type: ignore[call-overload]
+        self.inks[where] = 2 * ROLES[role] | self.inks[where] & 1  # type: ignore[call-overload]
 
     def draw(self, series: Series) -> None:
         shape, role = series.shape, series.role
-        if shape in ("line", "curves", "weave"):
+        if shape in ("line", "curves", "weave", "thread"):
             self._lines(series)
         elif shape in ("dots", "marks", "hollow"):
             self._points(series)
         elif shape == "level":
-            self.put(self.rows_of(series.y), _rule(role), role)
+            self.put(self.rows_of(series.y), "┄", role)
         elif shape == "post":
             self.put(np.s_[:, self.columns_of(series.x)], _post(role), role)
-        elif shape in ("band", "bars"):
-            self._fill(series)
+        elif shape == "band":
+            self._band(series)
+        elif shape == "bars":
+            self._bars(series)
         else:
             self._annotate(series)
 
@@ -144,6 +155,8 @@ class _Plot(Canvas):
             drawn &= dashes
         elif series.shape == "weave":
             drawn &= dashes | ~self.solid
+        if series.shape == "thread":
+            drawn &= (np.arange(self.width) % 8 == 0) | ~self.solid
         if glyphs == "ascii" or (glyphs == "blocks" and role in THIN):
             self.put(drawn, ASCII_LINES.get(role, "*") if glyphs == "ascii" else "·", role)
         else:
@@ -160,32 +173,26 @@ class _Plot(Canvas):
         seen = (x >= 0) & (x < self.width) & (y >= 0) & (y < self.height)
         sign = {"marks": MARKS.get(role, "●"), "hollow": "○"}.get(series.shape)
         if sign is None:
-            plain = self.look.colours > 0 and self.look.glyphs != "ascii" and self.look.theme != "colourblind"
-            sign = (
-                "·"
-                if len(x) > 3 * self.width and self.look.glyphs != "ascii"
-                else "•"
-                if plain
-                else DOTS.get(role, "•")
-            )
+            crowded = len(x) > self.width * self.height / 6 and self.look.glyphs != "ascii" and self.look.colours
+            sign = "·" if crowded else _dot(role, self.look)
         self.put((self.height - 1 - y[seen].astype(int), x[seen].astype(int)), sign, role)
 
-    def _fill(self, series: Series) -> None:
-        x, centres = self.across(series.x), np.arange(self.width) + 0.5
-        floors = np.arange(self.height)[::-1, None]
-        if not len(x):
-            return
-        edges = [np.interp(centres, x, self.up(y), np.nan, np.nan) for y in np.atleast_2d(series.y)]
-        if series.shape == "band":
-            self.put((floors + 0.75 >= edges[0]) & (floors + 0.25 <= edges[-1]), "░", series.role)
-            return
-        heights = np.nan_to_num(edges[0] - 0.5) * self.height / (self.height - 1)
-        eighths = np.ceil(8 * np.clip(heights - floors, 0, 1) - 1e-6).astype(int)
-        self.put(
-            eighths > 0,
-            np.array([self.look.spell(bar) for bar in BARS], dtype=object)[eighths[eighths > 0]],
-            series.role,
-        )
+    def _by_column(self, x: object, y: object) -> Array:
+        return np.interp(np.arange(self.width) + 0.5, self.across(x), self.up(y), np.nan, np.nan)
+
+    def _band(self, series: Series) -> None:
+        """Its edges are lines; where the theme has a tint, that fills it."""
+        if len(series.x):
+            self._lines(series)
+            low, high = (self._by_column(series.x, edge) for edge in series.y)
+            middles = np.arange(self.height)[::-1, None] + 0.5
+            self.inks[(middles >= low) & (middles <= high) & self.look.tints] |= 1
+
+    def _bars(self, series: Series) -> None:
+        heights = np.nan_to_num(self._by_column(series.x, series.y) - 0.5) * self.height / (self.height - 1)
+        eighths = np.ceil(8 * np.clip(heights - np.arange(self.height)[::-1, None], 0, 1) - 1e-6).astype(int)
+        bars = np.array([self.look.spell(bar) for bar in BARS], dtype=object)
+        self.put(eighths > 0, bars[eighths[eighths > 0]], series.role)
 
     def _annotate(self, series: Series) -> None:
         ends, rows, size = np.nan_to_num(self.across(series.x)), self.rows_of(series.y), self.measure(series.label)
@@ -196,6 +203,7 @@ class _Plot(Canvas):
             self.text(max(min(left - size // 2, self.width - size), 0), rows[0], series.label, series.role)
             return
         self.text(left, rows[0], "├" + "─" * (right - left - 1) + "┤" if right > left else "│", series.role)
-        self.text(
-            right + 2 if right + 2 + size <= self.width else max(left - 1 - size, 0), rows[0], series.label, series.role
-        )
+        if right + 2 + size <= self.width or left - 1 - size >= 0:
+            self.text(right + 2 if right + 2 + size <= self.width else left - 1 - size, rows[0], series.label, series.role)
+        else:
+            self.text(max((left + right - size) // 2, 0), min(rows[0] + 1, self.height - 1), series.label, series.role)

@@ -63,20 +63,20 @@ def _rows(canvas: Canvas, lines: list[Line], chosen: int, boxed: bool, clicks: l
     pitch = 2 if room >= 2 * len(rows) + 4 else 1
     first = min(max(chosen - room + 2, 0), max(len(rows) - room, 0), max(chosen, 0))
     top = boxed + (max(room - pitch * len(rows), 0) // 2 if pitch > 1 else 0)
-    left, end = 1 + boxed, canvas.width - boxed
+    left, end = 1 + 2 * boxed, canvas.width - boxed
     canvas.line(left, top, header, end)
     for i in range(first, min(first + room, len(rows))):
         y = top + pitch * (1 + i - first)
         canvas.line(left, y, rows[i], end)
         canvas.spots.append((0, y, canvas.width, 1, clicks[i]))
         if i == chosen:
-            canvas.text(left - 1, y, "▸", "accent")
+            canvas.text(int(boxed), y, "▸", "accent")
             canvas.light(boxed, y, canvas.width - 2 * boxed)
     return first, max(len(rows) - first - room, 0)
 
 
 def _table(canvas: Canvas, scene: Scene, boxed: bool) -> None:
-    lines = lay_out(decomposition.columns(scene), canvas.look.spell, canvas.width - 2 - 2 * boxed)
+    lines = lay_out(decomposition.columns(scene), canvas.look.spell, canvas.width - 2 - 3 * boxed)
     clicks = [Choose("row", i) for i in range(len(lines) - 1)]
     above, below = _rows(canvas, lines, scene.experiment.selected, boxed, clicks)
     if boxed:
@@ -123,8 +123,8 @@ SYMBOLS = (("f", "truth"), ("f̂", "one fit"), ("f̄", "mean fit"), ("ε", "nois
 def _remedies(canvas: Canvas, scene: Scene, boxed: bool, remedy: int | None) -> None:
     title = f"Remedies · {row_name(scene)} · {where(scene)}"
     if trial := scene.trial:
-        columns = remedy_table.columns(trial, spread=canvas.width >= 116)
-        lines = remedy_table.explain_gaps(trial, lay_out(columns, canvas.look.spell, canvas.width - 2 - 2 * boxed))
+        columns = remedy_table.columns(trial, spread=canvas.width >= 118)
+        lines = remedy_table.explain_gaps(trial, lay_out(columns, canvas.look.spell, canvas.width - 2 - 3 * boxed))
         _rows(canvas, lines, -1 if remedy is None else remedy, boxed, [Choose("remedy", i) for i in range(len(lines))])
         title += f" · each on the same {trial.datasets:,} datasets"
     if boxed:
@@ -134,7 +134,13 @@ def _remedies(canvas: Canvas, scene: Scene, boxed: bool, remedy: int | None) -> 
 
 def _bars(canvas: Canvas, scene: Scene, remedy: int | None) -> None:
     """The error as a stacked bar, now and after each remedy."""
-    parts = (("noise", "░"), ("bias", "█"), ("variance", "▒"))
+    parts = list(
+        zip(
+            ("noise", "bias", "variance"),
+            "▇▇▇" if canvas.look.tints and canvas.look.glyphs == "braille" else "░█▒",
+            strict=True,
+        )
+    )
     if trial := scene.trial:
         bars = [("now", trial.before), *((o.detail, o.after) for o in trial.outcomes if o.after)]
         label = min(max(canvas.measure(name) for name, _ in bars), 20, canvas.width // 3 + 2)

@@ -40,7 +40,7 @@ def histogram_chart(scene: Scene, columns: int) -> Chart:
             series.append(Series("post", "mean", [mean], label="mean"))
             series.append(Series("span", "bias", [truth, mean], [1], bias))
             width = f"√variance {spread:.2g}" if numbers.variance > numbers.rounding_floor else "variance ≈ 0"
-            series.append(Series("span", "variance", [mean - spread, mean + spread], [0.85], f"± {width}"))
+            series.append(Series("span", "variance", [mean - spread, mean + spread], [0.85], width))
         for role, deviation in zip(FIRST, result.tally.at_probe.first[row] if scene.count <= 3 else (), strict=False):
             series.append(Series("marks", role, [truth + deviation], [0]))
     title = f"Predictions {where(scene)} · {row_name(scene)}"

@@ -11,7 +11,7 @@ from bvtui.report.text import Spell, ascii_spelling, console_spelling
 # role: (dark, light, colour-blind safe, 16 colours on dark, 16 colours on light, no colour)
 PALETTE: dict[str, tuple[int | str, ...]] = {
     "paper": (233, 231, 233, "black", "bright_white", ""),
-    "lit": (236, 254, 236, "", "", ""),
+    "lit": (235, 254, 235, "", "", ""),
     "text": (252, 236, 252, "white", "black", ""),
     "title": ("bold 255", "bold 232", "bold 255", "bold bright_white", "bold black", "bold"),
     "heading": (246, 242, 246, "white", "black", "bold"),
@@ -25,7 +25,7 @@ PALETTE: dict[str, tuple[int | str, ...]] = {
     "bad": (210, 160, 208, "red", "red", ""),
     "truth": (255, 232, 255, "bright_white", "black", ""),
     "mean": ("bold 80", "bold 31", "bold 214", "bold bright_cyan", "bold cyan", "bold"),
-    "cloud": (60, 146, 60, "blue", "bright_black", "dim"),
+    "cloud": (61, 146, 61, "blue", "bright_black", "dim"),
     "data": (180, 137, 250, "yellow", "yellow", ""),
     "fit": (137, 173, 175, "yellow", "yellow", "dim"),
     "first": (203, 160, 202, "bright_red", "red", ""),
@@ -40,7 +40,7 @@ PALETTE: dict[str, tuple[int | str, ...]] = {
     "median": (183, 91, 182, "bright_magenta", "magenta", ""),
     "limit": (80, 30, 117, "cyan", "cyan", ""),
     "train": (114, 28, 43, "green", "green", ""),
-    "band": (238, 252, 238, "bright_black", "white", "dim"),
+    "band": (241, 248, 241, "bright_black", "white", "dim"),
     "ghost": (240, 249, 240, "bright_black", "white", "dim"),
     "ghost text": (246, 242, 246, "white", "black", ""),
 }
@@ -88,6 +88,11 @@ class Look:
     @property
     def spell(self) -> Spell:
         return {"ascii": ascii_spelling, "blocks": console_spelling}.get(self.glyphs, str)
+
+    @property
+    def tints(self) -> bool:
+        """Whether a highlight is a faint background, and not reverse video."""
+        return self.colours > 16 and self.theme != "terminal"
 
     @property
     def styles(self) -> tuple[Style, ...]:

@@ -39,7 +39,7 @@ def columns(scene: Scene) -> list[Column]:
     def error_cell(i: int, numbers: Scope) -> Span:
         if numbers.formula_se is not None:
             return f"± {rough(2 * numbers.formula_se * (numbers.formula_se > numbers.rounding_floor))}", "dim"
-        return "imprecise" if rows[i].ill_conditioned else "unsettled", "warning"
+        return "imprecise" if rows[i].ill_conditioned else "unsettled", "dim"
 
     def gap_cell(i: int, numbers: Scope) -> Span:
         if rows[i].ill_conditioned:
@@ -49,7 +49,7 @@ def columns(scene: Scene) -> list[Column]:
 
     def limit_cell(i: int, numbers: Scope) -> Span:
         if limit := scene.limit(i):
-            return number(limit.total), "warning" if limit.infinite else "limit"
+            return number(limit.total), "warning" if limit.infinite else "text"
         return "–" if scene.limits_found else "…", "faint"
 
     def change(value: Callable[[Scope], float]) -> list[Span]:
@@ -78,11 +78,16 @@ def columns(scene: Scene) -> list[Column]:
         Column("noise", cells(lambda i, s: (number(s.noise), "noise")), noise_width, "noise", "+"),
         Column("formula", cells(formula_cell), 8, "total", "="),
         Column("± 2 s.e.", cells(error_cell), 9, spare=7),
-        Column("measured", simulated(lambda s: s.measured, "measured"), 8, "measured", spare=4 if infinite else 2),
+        Column("measured", simulated(lambda s: s.measured), 8, spare=4 if infinite else 2),
         Column(" gap ± 2 s.e.", cells(gap_cell), 16, spare=6),
-        Column("median", cells(lambda i, s: (amount(s.median, s), "median")), 7, "median", spare=1 if infinite else 8),
-        Column("limit", cells(limit_cell), 7, "limit", spare=2 if infinite else 5),
-        Column("train", cells(lambda i, s: (amount(rows[i].train, s), "train")), 7, "train", spare=3),
+        Column(
+            "median",
+            cells(lambda i, s: (amount(s.median, s), "text" if infinite else "dim")),
+            7,
+            spare=1 if infinite else 8,
+        ),
+        Column("limit", cells(limit_cell), 7, spare=2 if infinite else 5),
+        Column("train", cells(lambda i, s: (amount(rows[i].train, s), "text")), 7, spare=3),
     ]
     if scene.pinned:
         table += [

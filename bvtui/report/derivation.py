@@ -21,7 +21,7 @@ def equations(scene: Scene) -> list[tuple[Line, list[Term]]]:
                 ("mean (y₀ − f̂)²", f"{amount(numbers.measured, numbers)} measured", "measured"),
                 ("mean ε²", f"{number(terms.noise)} noise", "noise"),
                 ("mean (f − f̂)²", f"{error} model", "text"),
-                ("2 mean ε(f − f̂)", f"{rough(terms.noise_cross, signed=True).strip()}{spread} → 0", "dim"),
+                ("2 mean ε(f − f̂)", f"{rough(terms.noise_cross)}{spread} → 0", "dim"),
             ],
         ),
         (

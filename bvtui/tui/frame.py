@@ -95,9 +95,9 @@ class _Body:
         if view == "x0" and width >= 170:
             above.insert(0, "fits")
         if view == "converge":
-            upper = (height + spare) * 3 // 5
+            upper = (height + spare) * 3 // 5 if height >= 24 else height
             self.row(above, side, top, width - side, upper)
-            self.row([below], side, top + upper, width - side, height - upper)
+            self.row([below] * (upper < height), side, top + upper, width - side, height - upper)
             return height
         wanted = {
             "table": len(self.scene.experiment.rows) + 1,

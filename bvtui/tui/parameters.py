@@ -127,5 +127,5 @@ def strip(experiment: Experiment, chosen: str | None, width: int, look: Look) ->
         end = _value(canvas, canvas.text(x, 0, title, "dim"), 0, name, text, name == chosen)
         if name == chosen:
             canvas.light(x - 1, 0, end - x + 1)
-        places[name], x = (x - 1, 1), end + bool(title) * 1
+        places[name], x = (x - 1, 1), end + 1
     return canvas, places
