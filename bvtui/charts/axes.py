@@ -62,7 +62,7 @@ class Axis:
 
 
 def _compact(value: float, digits: int = 1) -> str:
-    if value == 0 or 1e-3 <= abs(value) < 1e5 or digits > 4:
+    if value == 0 or 1e-3 <= abs(value) < (1e4 if digits == 1 else 1e5) or digits > 4:
         return f"{value:.{min(max(digits, 6), 15)}g}"
     mantissa, exponent = scientific(value, digits).split("e")
     return f"{float(mantissa):g}e{exponent}"

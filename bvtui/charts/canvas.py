@@ -1,5 +1,6 @@
 """A rectangle of character cells, each with a role. Text put on it is only ever text."""
 
+import re
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import pairwise
@@ -29,7 +30,7 @@ def wrap(text: str, width: int) -> list[str]:
     lines: list[str] = []
     for paragraph in text.split("\n"):
         lines.append("")
-        for word in paragraph.split(" "):
+        for word in re.split("(?<!.[=±]) (?!= )", paragraph):
             if cell_len(joined := f"{lines[-1]} {word}".lstrip(" ")) <= width:
                 lines[-1] = joined
             elif cell_len(word) <= width and cell_len(word) <= len(word):

@@ -41,7 +41,7 @@ def converge_chart(scene: Scene) -> Chart:
     series.append(Series("weave", "total", x, history.formula, "formula"))
     if limit:
         role, level = ("median", numbers.median) if limit.infinite else ("limit", limit.total)
-        series.append(Series("thread", role, [1, _counts(scene).high], [level, level], role))
+        series.append(Series("weave", role, [1, _counts(scene).high], [level, level], role))
     return Chart(title, _counts(scene), y_axis, series, "N")
 
 

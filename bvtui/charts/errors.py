@@ -73,13 +73,12 @@ def _ghost(scene: Scene, x: Array, *values: Callable[[Scope], float]) -> list[Se
 def errors_chart(scene: Scene) -> Chart:
     _, x = sweep_axis(scene.experiment.sweep)
     scopes, pilot = scene.scopes, [s for s in pilot_scopes(scene) if not s.infinite]
-    y_axis = error_axis(scene, [s.variance / 3 for s in pilot] + [s.bias2 for s in pilot], 60)
+    y_axis = error_axis(scene, [s.variance / 3 for s in pilot] + [s.bias2 / 2 for s in pilot if s.bias2_resolved], 300)
     if not scopes:
         return _frame(scene, "Where the error comes from", y_axis, [], x)
     total, median = _finite(scopes, lambda s: s.formula), np.array([s.median for s in scopes])
     # Bias² that cannot be told from zero sits on the bottom edge, hollow, so that it never seems to rise.
-    bias2 = _finite(scopes, lambda s: max(s.bias2 * s.bias2_resolved, y_axis.low))
-    seen = _finite(scopes, lambda s: s.bias2_resolved and s.bias2 >= y_axis.low) == 1
+    bias2 = _finite(scopes, lambda s: s.bias2 if s.bias2_resolved else y_axis.low)
     unresolved = _finite(scopes, lambda s: not s.bias2_resolved) == 1
     series = _ghost(
         scene, x, lambda s: s.formula, lambda s: s.variance, lambda s: s.bias2 if s.bias2_resolved else np.nan
@@ -89,7 +88,7 @@ def errors_chart(scene: Scene) -> Chart:
     series += _curve("median", x, median, "median") if scene.any_infinite else []
     series += _curve("total", x, total, "total")
     series += _curve("variance", x, _finite(scopes, lambda s: s.variance), "variance")
-    series += _curve("bias", x, bias2, "bias²", np.where(seen, bias2, np.nan))
+    series += _curve("bias", x, bias2, "bias²", np.where(unresolved, np.nan, bias2))
     chart = _frame(scene, "Where the error comes from", y_axis, series, median if scene.ranking.by_median else total)
     return replace(chart, series=sorted(chart.series, key=lambda s: s.role in ("total", "best")))
 
@@ -101,11 +100,9 @@ def train_test_chart(scene: Scene) -> Chart:
     if scene.scopes:
         median = scene.any_infinite
         test = np.array([s.median if median else s.measured for s in scene.scopes])
-        train = np.maximum([row.train for row in scene.result.rows], y_axis.low)
+        train = np.array([row.train for row in scene.result.rows])
         series = _ghost(scene, x, lambda s: s.median if median else s.measured)
-        series += _curve("train", x, train, "training error", np.where(train > y_axis.low, train, np.nan))
-        if (off := train <= y_axis.low).any():
-            series.append(Series("hollow", "train", x[off], train[off], "below the chart"))
+        series += _curve("train", x, train, "training error")
         series += _curve("median" if median else "measured", x, test, "median test error" if median else "test error")
     chart = _frame(scene, "Training and test error", y_axis, series, test)
     names = {"noise": "noise floor", "best": "best"}

@@ -34,49 +34,50 @@ def _axes(scene: Scene) -> tuple[Axis, Axis]:
     return Axis(*scene.experiment.range), linear_axis(low - margin, high + margin)
 
 
-def _dataset(scene: Scene, dataset: Dataset, roles: tuple[str, str], labels: tuple[str, str]) -> list[Series]:
+def _dataset(scene: Scene, dataset: Dataset, role: str, label: str, fit_role: str = "") -> list[Series]:
+    """Its fit, and its points. A fit with a role of its own is a thin line."""
     show = scene.stage.show
-    points = [Series("dots", roles[0], dataset.x, dataset.y, labels[0])] * ("points" in show)
-    return points + [Series("line", roles[1], *smooth(scene.result, dataset.fit), labels[1])] * ("fits" in show)
+    fit = Series("line" if fit_role else "weave", fit_role or role, *smooth(scene.result, dataset.fit), label)
+    return [fit] * ("fits" in show) + [Series("dots", role, dataset.x, dataset.y, label)] * ("points" in show)
 
 
 def _first_three(scene: Scene, row: int, labelled: bool = True) -> list[Series]:
     """Points go under all the lines. The legend reads from the front, so the first dataset goes on top."""
     series = []
     for i in reversed(range(min(scene.count, 3))):
-        label = ("dataset 1", "2", "3")[i] * labelled
-        series += _dataset(scene, scene.result.dataset(row, i), (FIRST[i], FIRST[i]), (label, label))
-    return sorted(series, key=lambda one: one.shape == "line")
+        series += _dataset(scene, scene.result.dataset(row, i), FIRST[i], ("dataset 1", "2", "3")[i] * labelled)
+    return sorted(series, key=lambda one: one.shape != "dots")
+
+
+def _truth(scene: Scene, label: str = "truth") -> Series:
+    return Series("weave", "truth", *smooth(scene.result, scene.result.truth), label)
 
 
 def fits_chart(scene: Scene) -> Chart:
     result, row, show, count = scene.result, scene.experiment.selected, scene.stage.show, scene.count
-    series, title = [], f"Fits · {row_name(scene)}"
-    x_axis, y_axis = _axes(scene)
+    wildest, series = bool(count and scene.stage.wildest), []
+    title = f"Fits · {row_name(scene)}" if "fits" in show or "mean" in show else f"The world · {scene.experiment.truth}"
     if "probe" in show:
         series.append(Series("post", "probe", [scene.experiment.probe], label="x₀"))
-    if count > 3 and "fits" in show:
+    if count > 3 and "fits" in show and not wildest:
         series.append(Series("curves", "cloud", *smooth(result, result.first_fits(row), 41), "fits"))
     if (pinned := scene.pinned) and pinned.count:
         ghost = pinned.result.mean_fit[pinned.experiment.selected]
         series.append(Series("line", "ghost", *smooth(pinned.result, ghost), "pinned"))
-    front = []
-    if count and scene.stage.wildest:
-        wildest = scene.numbers.wildest
-        front, title = (
-            _dataset(scene, result.dataset(row, wildest), ("first", "first"), ("", "wildest")),
-            f"{title} · dataset {wildest + 1:,}",
-        )
+    if wildest:
+        series += _dataset(scene, result.dataset(row, scene.numbers.wildest), "first", "wildest")
+        title += f" · dataset {scene.numbers.wildest + 1:,}"
     elif count <= 3:
         series += _first_three(scene, row)
     elif "points" in show:
         recent = scene.held or result
-        series += _dataset(scene, recent.dataset(row, recent.datasets - 1), ("data", "fit"), ("data", ""))[::-1]
-    if count > 3 and "mean" in show:
+        series += _dataset(scene, recent.dataset(row, recent.datasets - 1), "data", "data", "fit")
+    if count > 3 and "mean" in show and not wildest:
         series.append(Series("line", "mean", *smooth(result, result.mean_fit[row]), "mean fit"))
-    if "truth" in show:
-        series.append(Series("weave", "truth", *smooth(result, result.truth), "truth"))
-    return Chart(title, x_axis, y_axis, series + front, "x", "probe")
+    series += [_truth(scene)] * ("truth" in show)
+    if (wildest or count == 1 or "fits" not in show) and scene.experiment.rows[row].n <= 100:
+        series.sort(key=lambda one: one.shape == "dots")  # the points are the subject, so none may be hidden
+    return Chart(title, *_axes(scene), series, "x", "probe")
 
 
 def three_charts(scene: Scene) -> list[Chart]:
@@ -87,8 +88,7 @@ def three_charts(scene: Scene) -> list[Chart]:
     rows = {0, leader, last} if 0 < leader < last else {0, last // 2, last}
     charts = []
     for row in sorted(rows):
-        series = _first_three(scene, row, labelled=len(charts) == 1)
-        series.append(Series("weave", "truth", *smooth(scene.result, scene.result.truth), "truth" * (row == 0)))
+        series = [*_first_three(scene, row, labelled=len(charts) == 1), _truth(scene, "" if charts else "truth")]
         title = f"{_part(scene, guide, row, leader)} · {row_name(scene, row)}"
         charts.append(Chart(title, *_axes(scene), series, "x"))
     return charts

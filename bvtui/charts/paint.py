@@ -54,7 +54,10 @@ def paint(chart: Chart, width: int, height: int, look: Look) -> Canvas:
         _label_x(canvas, chart, plot, margin)
         if chart.click:
             canvas.spots.append((margin, 1, plot.width, rows + 1, Pointer(chart.click, chart.x)))
-    labelled = {s.label: s for s in reversed(chart.series) if s.label and s.shape not in ("note", "span")}
+    labelled: dict[str, Series] = {}
+    for series in reversed(chart.series):
+        if series.label and series.shape not in ("note", "span"):
+            labelled.setdefault(series.label, series)
     canvas.box(chart.title, [_legend(series, look) for series in labelled.values()])
     return canvas
 
@@ -109,7 +112,7 @@ class _Plot(Canvas):
     def __init__(self, chart: Chart, width: int, height: int, look: Look) -> None:
         super().__init__(width, height, look)
         self.chart = chart
-        self.solid = np.zeros((self.height, self.width), dtype=bool)  # cells that hold a main line
+        self.depth = np.zeros((self.height, self.width), dtype=int)  # how many main lines cross each cell
 
     def across(self, x: object) -> Array:
         return 0.5 + self.chart.x.place(x) * (self.width - 1)
@@ -129,7 +132,7 @@ class _Plot(Canvas):
 
     def draw(self, series: Series) -> None:
         shape, role = series.shape, series.role
-        if shape in ("line", "curves", "weave", "thread"):
+        if shape in ("line", "curves", "weave"):
             self._lines(series)
         elif shape in ("dots", "marks", "hollow"):
             self._points(series)
@@ -150,26 +153,22 @@ class _Plot(Canvas):
         y = np.pad(self.up(curves).reshape(curves.shape), ((0, 0), (0, 1)), constant_values=np.nan).ravel()
         patterns, role, glyphs = stroke(x, y, self.width, self.height), series.role, self.look.glyphs
         drawn = patterns > 0
-        dashes = np.arange(self.width) % 4 < 2
+        dashes, crossed = np.arange(self.width) // 2, self.depth + (drawn & (role not in THIN))
         if not self.look.colours and role in DASHED and glyphs != "ascii":
-            drawn &= dashes
+            drawn &= dashes % 2 == 0
         elif series.shape == "weave":
-            drawn &= dashes | ~self.solid
-        if series.shape == "thread":
-            drawn &= (np.arange(self.width) % 8 == 0) | ~self.solid
+            drawn &= dashes % (self.depth + 1) == self.depth // 3
         if glyphs == "ascii" or (glyphs == "blocks" and role in THIN):
             self.put(drawn, ASCII_LINES.get(role, "*") if glyphs == "ascii" else "·", role)
         else:
             self.put(drawn, (BRAILLE if glyphs == "braille" else HALVES)[patterns[drawn]], role)
-        self.solid |= drawn & (role not in THIN)
+        self.depth = crossed
 
     def _points(self, series: Series) -> None:
         x, y, role = self.across(series.x), self.up(series.y), series.role
-        if series.shape != "dots":  # a mark that has left the frame stays at its edge
-            above = y >= self.height
-            seen = above & (x >= 0) & (x < self.width)
-            self.put((0, x[seen].astype(int)), "↑", role)
-            y = np.where(series.shape == "hollow", np.maximum(y, 0), y)
+        if series.shape == "marks":  # one that has left the frame points the way
+            for row, arrow, gone in ((0, "↑", y >= self.height), (-1, "↓", y < 0)):
+                self.put((row, x[gone & (x >= 0) & (x < self.width)].astype(int)), arrow, role)
         seen = (x >= 0) & (x < self.width) & (y >= 0) & (y < self.height)
         sign = {"marks": MARKS.get(role, "●"), "hollow": "○"}.get(series.shape)
         if sign is None:
@@ -204,6 +203,8 @@ class _Plot(Canvas):
             return
         self.text(left, rows[0], "├" + "─" * (right - left - 1) + "┤" if right > left else "│", series.role)
         if right + 2 + size <= self.width or left - 1 - size >= 0:
-            self.text(right + 2 if right + 2 + size <= self.width else left - 1 - size, rows[0], series.label, series.role)
+            self.text(
+                right + 2 if right + 2 + size <= self.width else left - 1 - size, rows[0], series.label, series.role
+            )
         else:
             self.text(max((left + right - size) // 2, 0), min(rows[0] + 1, self.height - 1), series.label, series.role)

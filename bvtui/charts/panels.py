@@ -62,7 +62,7 @@ def _rows(canvas: Canvas, lines: list[Line], chosen: int, boxed: bool, clicks: l
     room = max(canvas.height - 1 - 2 * boxed, 1)
     pitch = 2 if room >= 2 * len(rows) + 4 else 1
     first = min(max(chosen - room + 2, 0), max(len(rows) - room, 0), max(chosen, 0))
-    top = boxed + (max(room - pitch * len(rows), 0) // 2 if pitch > 1 else 0)
+    top = boxed + max(room - pitch * len(rows), 0) // 2
     left, end = 1 + 2 * boxed, canvas.width - boxed
     canvas.line(left, top, header, end)
     for i in range(first, min(first + room, len(rows))):

@@ -44,7 +44,7 @@ class Explorer(App[None]):
         setup: Setup,
         glyphs: str | None = None,
         theme: str = "dark",
-        fps: float = 10,
+        fps: float = 12,
         lesson: Lesson | None = None,
         auto: float | None = None,
     ) -> None:

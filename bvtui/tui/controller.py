@@ -33,7 +33,7 @@ class Controller:
         self.notice = ""  # stands in for the sentence until the next key
         self.complaint: tuple[str, str] | None = None  # an option, and why it cannot be changed so
         self.lesson_file = "lesson.toml"  # the last that a step was added to
-        self._field = session.experiment.sweep.knob
+        self._field = ""
         self._remedy: int | None = 0  # its place in the ranking; None while the keys are on the parameters
 
     def do(self, action: Callable[[], object]) -> None:
@@ -65,7 +65,7 @@ class Controller:
     @property
     def field(self) -> str:
         experiment = self.session.experiment
-        return self._field if self._field in parameters.names(experiment) else "model"
+        return self._field if self._field in parameters.names(experiment) else experiment.sweep.knob
 
     @property
     def remedy(self) -> int | None:

@@ -16,6 +16,8 @@ from textual import events
 from textual.drivers.linux_driver import LinuxDriver
 from textual.message import Message
 
+from bvtui.tui.squeeze import squeeze
+
 WHERE_IS_THE_CURSOR = "\x1b[6n"
 LOST_AFTER = 5  # seconds
 BLIND_RATE = 24_000  # bytes a second assumed over SSH to a terminal that never answers
@@ -41,6 +43,7 @@ class Link(LinuxDriver):
         return max(self._drained_at - time.monotonic(), 0) * BLIND_RATE * ("SSH_CONNECTION" in os.environ)
 
     def write(self, data: str) -> None:
+        data = squeeze(data)
         self._written += len(data.encode(errors="replace"))
         super().write(data)
 

@@ -1,0 +1,58 @@
+"""Datasets a second: `bvtui run` beside the alternatives, each in a process of its own."""
+
+import json
+import subprocess
+import sys
+import time
+
+from tests.support.terminal import BVTUI
+
+SECONDS = 6  # for each timed run of bvtui, which includes its start-up and the limit
+# (label, bvtui's flags, n, top degree, {baseline: target ratio})
+POLYNOMIAL = [
+    ("default", [], 40, 8, {"batched": 2, "loop": 50, "mlxtend": 1000}),
+    ("n = 200, degrees 1..20", ["--n", "200", "--sweep", "degree=1..20"], 200, 20, {"batched": 4}),
+    ("n = 10", ["--n", "10"], 10, 8, {"batched": 2}),
+    ("n = 2000", ["--n", "2000"], 2000, 8, {"batched": 2}),
+]
+OTHERS = {
+    "λ sweep": {"sweep": "lambda=1e-3..1e2"},
+    "n sweep": {"sweep": "n=10..1000"},
+    "rbf": {"model": "rbf"},
+    "features": {"model": "features"},
+    "knn": {"model": "knn"},
+}
+
+
+def run_seconds(flags, datasets, prefix=()):
+    start = time.perf_counter()
+    command = [*prefix, BVTUI, "run", *flags, "--datasets", str(datasets), "--format", "json"]
+    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+    return time.perf_counter() - start
+
+
+def rates(flags):
+    """The whole command's rate over a long run, and that rate on one core."""
+    fixed, trial = run_seconds([*flags, "--no-limit"], 1), 8192
+    count = int(SECONDS * 2 * trial / max(run_seconds([*flags, "--no-limit"], trial) - fixed, 0.03))
+    return count / run_seconds(flags, count), count / 2 / run_seconds(flags, count // 2, ("taskset", "-c", "0"))
+
+
+def baseline(module, *arguments):
+    command = [sys.executable, "-m", f"tests.benchmarks.{module}", *map(str, arguments)]
+    return max(float(subprocess.run(command, check=True, capture_output=True).stdout) for _ in range(2))
+
+
+def report(label, ours, name, theirs, target):
+    both, one = ours
+    print(f"{label:24} {both:9,.0f}/s  {name:12} {theirs:7,.0f}/s  {both / theirs:7.1f}×  (target {target}×; one core {one / theirs:.1f}×)")
+
+
+def measure():
+    for label, flags, n, top, targets in POLYNOMIAL:
+        ours = rates(flags)
+        for name, target in targets.items():
+            report(label, ours, name, baseline("baseline_engines", name, n, top), target)
+    for label, options in OTHERS.items():
+        ours = rates([word for name, value in options.items() for word in (f"--{name}", value)])
+        report(label, ours, "scikit-learn", baseline("sklearn_loop", json.dumps(options)), 50)

@@ -1,0 +1,33 @@
+"""The models as scikit-learn would fit them, written from their definitions and not from the engine."""
+
+import numpy as np
+from numpy.polynomial import legendre
+from sklearn.linear_model import LinearRegression, Ridge
+from sklearn.neighbors import KNeighborsRegressor
+from sklearn.tree import DecisionTreeRegressor
+
+
+def inputs(row, x):
+    low, high = row.range
+    listed = [feature(x) for feature in row.get("features")[: row.terms]]
+    if row.model == "poly":
+        return np.column_stack([legendre.legvander((2 * x - low - high) / (high - low), row.degree)[:, 1:], *listed])
+    if row.model == "rbf":
+        centres = np.linspace(low, high, row.centres) if row.centres > 1 else np.array([(low + high) / 2])
+        return np.column_stack([np.exp(-((x[:, None] - centres) ** 2) / (2 * row.get("width") ** 2)), *listed])
+    return np.column_stack(listed) if row.model == "features" else x[:, None]
+
+
+def regressor(row, solver="svd"):
+    if row.model == "knn":
+        return KNeighborsRegressor(row.k)
+    if row.model == "tree":
+        return DecisionTreeRegressor(max_depth=row.depth)
+    intercept = row.model != "features"
+    if row.lam:
+        return Ridge(row.lam, fit_intercept=intercept, solver=solver)
+    return LinearRegression(fit_intercept=intercept, **{"tol": 1e-13} if "tol" in LinearRegression().get_params() else {})
+
+
+def predict(row, x, y, at, solver="svd"):
+    return regressor(row, solver).fit(inputs(row, x), y).predict(inputs(row, at))
