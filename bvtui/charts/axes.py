@@ -93,7 +93,7 @@ def log_axis(low: float, high: float) -> Axis:
 
 def sweep_axis(sweep: Sweep) -> tuple[Axis, Array]:
     """The axis for a sweep and its rows' places on it: by value, by logarithm, or one after another."""
-    x, log = np.arange(len(sweep.values)) * 1.0, False
+    x, log = np.arange(len(sweep.values), dtype=np.float64), False
     if sweep.numeric and len(x) > 1:
         values = np.array(sweep.values, dtype=np.float64)
         gaps = np.diff(values)

@@ -79,7 +79,7 @@ class Canvas:
         area = np.s_[y : y + other.height, x : x + other.width]
         rows, columns = self.chars[area].shape
         self.chars[area], self.inks[area] = other.chars[:rows, :columns], other.inks[:rows, :columns]
-        self.spots += [(left + x, top + y, *rest) for left, top, *rest in other.spots]  # type: ignore[misc]
+        self.spots += [(left + x, top + y, w, h, target) for left, top, w, h, target in other.spots]
 
     def box(self, title: str, footer: Sequence[Line] = (), role: str = "border") -> None:
         """A border, with a title in its top edge and as many of the footer's entries as fit in its bottom edge."""

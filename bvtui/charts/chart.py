@@ -8,9 +8,7 @@ from bvtui.charts.axes import Axis
 # line: through the points; curves: y is (curves, points); weave: a line that takes turns with those it meets;
 # dots and marks: points, small and large; level and post: a horizontal or vertical rule; band: y is (2, points);
 # bars: from the bottom edge; span: an arrow between two x at one y; note: the label, written at the point.
-Shape = Literal[
-    "line", "curves", "weave", "dots", "marks", "hollow", "level", "post", "band", "bars", "span", "note"
-]
+Shape = Literal["line", "curves", "weave", "dots", "marks", "hollow", "level", "post", "band", "bars", "span", "note"]
 
 
 @dataclass(frozen=True)

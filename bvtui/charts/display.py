@@ -14,7 +14,7 @@ DISPLAY_OPTIONS = {
     for name, kind, help in (
         ("glyphs", Choice(lambda: GLYPH_NAMES, (("block", "blocks"),)), "Characters to draw with; or BVTUI_GLYPHS."),
         ("theme", Choice(lambda: THEME_NAMES, _SPELLINGS), "Colours; or BVTUI_THEME."),
-        ("fps", Number(1, 60), "Most frames a second while animating, 12 unless given; or BVTUI_FPS."),
+        ("fps", Number(1, 60), "Most frames a second while animating, 10 unless given; or BVTUI_FPS."),
     )
 }
 

@@ -86,7 +86,7 @@ def three_charts(scene: Scene) -> list[Chart]:
     guide = scene.result if scene.pilot is None or scene.count >= scene.pilot.datasets else scene.pilot
     leader = rank(guide, scene.scope).leader if guide.datasets else experiment.selected
     rows = {0, leader, last} if 0 < leader < last else {0, last // 2, last}
-    charts = []
+    charts: list[Chart] = []
     for row in sorted(rows):
         series = [*_first_three(scene, row, labelled=len(charts) == 1), _truth(scene, "" if charts else "truth")]
         title = f"{_part(scene, guide, row, leader)} · {row_name(scene, row)}"

@@ -1,6 +1,7 @@
 """Paint a chart on a canvas: frame, ticks, series and a legend outside the plot."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -17,7 +18,8 @@ MARKS = {"bias": "■", "variance": "▲", "total": "●", "measured": "●", "m
 DOTS = {"first": "•", "second": "×", "third": "+"}
 ASCII_LINES = {
     "truth": "-", "mean": "#", "cloud": ".", "fit": ":", "first": "1", "second": "2", "third": "3", "bias": "b",
-    "variance": "v", "total": "*", "measured": "m", "median": "~", "train": "t", "ghost": "'", "limit": "=", "band": ".",
+    "variance": "v", "total": "*", "measured": "m", "median": "~", "train": "t",
+    "ghost": "'", "limit": "=", "band": ".",
 }  # fmt: skip
 THIN = ("cloud", "fit", "ghost", "band")
 DASHED = ("limit", "truth", "bias", "measured", "second")  # where there is no colour
@@ -126,9 +128,9 @@ class _Plot(Canvas):
     def rows_of(self, y: object) -> list[int]:
         return [self.height - 1 - int(row) for row in self.up(y) if 0 <= row < self.height]
 
-    def put(self, where: object, chars: object, role: str) -> None:
-        self.chars[where] = self.look.spell(chars) if isinstance(chars, str) else chars  # type: ignore[call-overload]
-        self.inks[where] = 2 * ROLES[role] | self.inks[where] & 1  # type: ignore[call-overload]
+    def put(self, where: Any, chars: object, role: str) -> None:
+        self.chars[where] = self.look.spell(chars) if isinstance(chars, str) else chars
+        self.inks[where] = 2 * ROLES[role] | self.inks[where] & 1
 
     def draw(self, series: Series) -> None:
         shape, role = series.shape, series.role
@@ -153,16 +155,16 @@ class _Plot(Canvas):
         y = np.pad(self.up(curves).reshape(curves.shape), ((0, 0), (0, 1)), constant_values=np.nan).ravel()
         patterns, role, glyphs = stroke(x, y, self.width, self.height), series.role, self.look.glyphs
         drawn = patterns > 0
-        dashes, crossed = np.arange(self.width) // 2, self.depth + (drawn & (role not in THIN))
+        dashes, depth = np.arange(self.width) // 2, self.depth
+        self.depth = depth + (drawn & (role not in THIN))
         if not self.look.colours and role in DASHED and glyphs != "ascii":
             drawn &= dashes % 2 == 0
         elif series.shape == "weave":
-            drawn &= dashes % (self.depth + 1) == self.depth // 3
+            drawn &= dashes % (depth + 1) == depth // 3
         if glyphs == "ascii" or (glyphs == "blocks" and role in THIN):
             self.put(drawn, ASCII_LINES.get(role, "*") if glyphs == "ascii" else "·", role)
         else:
             self.put(drawn, (BRAILLE if glyphs == "braille" else HALVES)[patterns[drawn]], role)
-        self.depth = crossed
 
     def _points(self, series: Series) -> None:
         x, y, role = self.across(series.x), self.up(series.y), series.role
@@ -177,7 +179,7 @@ class _Plot(Canvas):
         self.put((self.height - 1 - y[seen].astype(int), x[seen].astype(int)), sign, role)
 
     def _by_column(self, x: object, y: object) -> Array:
-        return np.interp(np.arange(self.width) + 0.5, self.across(x), self.up(y), np.nan, np.nan)
+        return np.asarray(np.interp(np.arange(self.width) + 0.5, self.across(x), self.up(y), np.nan, np.nan))
 
     def _band(self, series: Series) -> None:
         """Its edges are lines; where the theme has a tint, that fills it."""

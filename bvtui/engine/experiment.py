@@ -66,7 +66,7 @@ class Experiment(Settings):
     @property
     def knobs(self) -> tuple[str, ...]:
         """The model's options that matter here."""
-        learners = [MODELS[name] for name in self.chosen_sweep.values] if self._sweeps("model") else []  # type: ignore[union-attr]
+        learners = [MODELS[name] for name in self.sweep.values] if self._sweeps("model") else []
         return tuple(dict.fromkeys(knob for learner in (*learners, self.learner) for knob in learner.knobs))
 
     @property

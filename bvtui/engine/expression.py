@@ -117,6 +117,13 @@ class Function:
             y[holes] = np.where(np.isclose(left, right, atol=1e-6), right, np.nan)
         return y
 
+    def finite(self, x: Array, option: str) -> Array:
+        """Its values, which have to be finite; `option` takes the blame."""
+        y = self(x)
+        if not np.isfinite(y).all():
+            raise InputError(f"{quote(self)} is not finite at x = {x[~np.isfinite(y)][0]:.9g}", option)
+        return y
+
     def _raw(self, x: Array) -> Array:
         with np.errstate(all="ignore"):
             y = _evaluate(self.source, x) if isinstance(self.source, str) else self._call(self.source, x)

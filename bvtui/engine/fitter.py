@@ -7,7 +7,6 @@ import numpy as np
 
 from bvtui.engine import draws
 from bvtui.engine.arrays import Array
-from bvtui.engine.errors import InputError, quote
 from bvtui.engine.experiment import Experiment
 from bvtui.engine.models.base import Batch, Fits, Memo, Targets
 from bvtui.engine.options import Settings
@@ -50,16 +49,12 @@ class Fitter:
         """A power of two, so that batches end where tiles of draws do, and small enough to stay in the cache."""
         rows = self.experiment.rows
         terms = max(row.learner.terms(row) for row in rows)
-        most = min(40_960 // self.n, 300_000 // (len(rows) * len(self.x)), 1_000_000 // (terms * max(self.n, terms)))
-        most = min(most, int(20_000 / self.experiment.cost))  # no batch holds up a cancellation for long
-        return 1 << max(0, min(most, 1024).bit_length() - 1)
+        most = min(131_072 // self.n, 600_000 // (len(rows) * len(self.x)), 2_000_000 // (terms * max(self.n, terms)))
+        most = min(most, int(50_000 / self.experiment.cost))  # no batch holds up a cancellation for long
+        return 1 << max(0, min(most, 2048).bit_length() - 1)
 
     def truth_at(self, x: Array) -> Array:
-        y = self.experiment.truth(x)
-        if not np.isfinite(y).all():
-            where = x[~np.isfinite(y)][0]
-            raise InputError(f"{quote(self.experiment.truth)} is not finite at x = {where:.9g}", "truth")
-        return y
+        return self.experiment.truth.finite(x, "truth")
 
     def _draw(self, n: int, start: int, stop: int) -> tuple[Array, Array, Array]:
         """Positions on the window, the truth there, and unit noise: each (n, datasets)."""

@@ -122,16 +122,16 @@ class _Estimate:
 
     @property
     def error(self) -> Array:
-        return np.divide(self.errors[0], self.weights[0])
+        return np.asarray(self.errors[0] / self.weights[0])
 
     @property
     def standard_error(self) -> Array:
         squares = self.errors[2] - 2 * self.error * self.errors[1] + self.error**2 * self.weights[1]
-        return np.divide(np.sqrt(np.maximum(squares, 0)) * (self.count > 1), self.weights[0])
+        return np.asarray(np.sqrt(np.maximum(squares, 0)) * (self.count > 1) / self.weights[0])
 
     @property
     def relative_error(self) -> Array:
-        return self.standard_error / (self.error + self.noise + 1e4 * self.rounding / self.weights[0] + 1e-300)
+        return self.standard_error / (self.error + self.noise + 1e4 * self.rounding / float(self.weights[0]) + 1e-300)
 
     def limits(self) -> list[list[Limit | None]]:
         if not self.count:

@@ -48,7 +48,7 @@ def dominated(low: Array, high: Array) -> bool:
 def median_interval(values: Array) -> Array:
     """Order statistics that hold the true median, at two standard errors."""
     reach = 1 / np.sqrt(values.shape[-1])
-    return np.quantile(values, [max(0.5 - reach, 0), min(0.5 + reach, 1)], axis=-1)
+    return np.asarray(np.quantile(values, [max(0.5 - reach, 0), min(0.5 + reach, 1)], axis=-1))
 
 
 def rank(result: Result, scope: str) -> Ranking:
@@ -71,7 +71,7 @@ def rank(result: Result, scope: str) -> Ranking:
 
 
 def diagnose(result: Result, row: int, scope: str) -> str:
-    """One of underfit, overfit and floor, which is where bias² and variance together are under a quarter of the error."""
+    """One of underfit, overfit and floor. At the floor, bias² and variance are under a quarter of the error."""
     numbers = result.rows[row].scope(scope)
     if numbers.infinite:
         return "overfit"

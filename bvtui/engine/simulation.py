@@ -12,7 +12,7 @@ from bvtui.engine.result import Result
 from bvtui.engine.tally import Tally
 
 # Freeing one large block makes glibc keep the batches' arrays in its heap, instead of mapping each anew.
-np.empty(3 << 20)
+np.empty(4_000_000)
 
 
 class Simulation:
@@ -29,6 +29,10 @@ class Simulation:
 
     def result(self) -> Result:
         return Result(self._tally)
+
+    def rewind(self, result: Result) -> None:
+        """Go back to one of its own earlier results."""
+        self._tally = result.tally
 
     def advance(self, count: int) -> Result:
         for _ in self.batches(count):

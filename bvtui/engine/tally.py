@@ -15,7 +15,7 @@ SCOPES = ("range", "x0")
 ERROR, NOISE, CROSS, GAP = range(4)
 CLOUD = 16  # fits kept whole, from the first datasets
 TAIL = 65  # largest errors kept
-CHECKPOINTS = np.unique(np.round(10 ** (np.arange(9 * 40 + 1) / 40)).astype(np.int64))
+CHECKPOINTS = np.array(sorted({round(10 ** (i / 40)) for i in range(9 * 40 + 1)}))  # 40 to a decade
 
 
 class Tally:

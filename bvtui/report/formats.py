@@ -55,7 +55,8 @@ def result_html(scene: Scene) -> str:
     header = row([f"{column.joint} {column.header}" for column in columns], "th")
     body = "".join(row([text for text, _ in cells], "td") for cells in zip(*(c.cells for c in columns), strict=True))
     notes = "<br>".join(map(html.escape, [plain_text([decomposition.key(scene)]), sentence(scene)]))
-    return f"<table><caption>{html.escape(caption)}</caption><thead>{header}</thead><tbody>{body}</tbody></table><p>{notes}</p>"
+    table = f"<caption>{html.escape(caption)}</caption><thead>{header}</thead><tbody>{body}</tbody>"
+    return f"<table>{table}</table><p>{notes}</p>"
 
 
 def to_json(data: dict[str, Any]) -> str:
@@ -95,8 +96,8 @@ def format_result(result: Result, format: str, scope: str = "range", limit: bool
 
 def trial_records(trial: Trial) -> list[dict[str, Any]]:
     def parts(name: str, change: Change | None) -> dict[str, float | None]:
-        known = change if change and math.isfinite(change.value) else None
-        return {f"{name}_change": known and known.value, f"{name}_change_se": known and known.se}
+        value, error = (change.value, change.se) if change and math.isfinite(change.value) else (None, None)
+        return {f"{name}_change": value, f"{name}_change_se": error}
 
     records = []
     for o in trial.outcomes:

@@ -102,4 +102,5 @@ def _convergence(scene: Scene) -> str:
     numbers, limit = scene.numbers, scene.limit(scene.experiment.selected)
     spread = "" if numbers.formula_se is None else f" ± {rough(2 * numbers.formula_se)}"
     goal = f", against a limit of {number(limit.total)}" if limit else ""
-    return f"After {scene.count:,} datasets the formula gives {amount(numbers.formula, numbers)}{spread}{goal}.{_doubt(scene)}"
+    formula = amount(numbers.formula, numbers)
+    return f"After {scene.count:,} datasets the formula gives {formula}{spread}{goal}.{_doubt(scene)}"

@@ -145,7 +145,7 @@ COMMANDS = [
     Action(("z",), "z", "zoom through the panels", Controller.zoom),
     Action(("w",), "w", "show the wildest dataset", _wildest),
     Action(("p",), "p", "pin this result, to compare", _pin),
-    Action(("u",), "u", "undo", lambda c: c.session.undo() or c.tell("There is nothing to undo.")),
+    Action(("u",), "u", "undo", lambda c: c.session.undo()),
     Action(("a",), "a", "type a feature to try", Controller.type_feature),
     Action(("t",), "t", "tour, or its list of steps", touring.begin_or_list),
     Action(("e",), "e", "export", export_menu),

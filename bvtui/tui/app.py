@@ -44,7 +44,7 @@ class Explorer(App[None]):
         setup: Setup,
         glyphs: str | None = None,
         theme: str = "dark",
-        fps: float = 12,
+        fps: float = 10,
         lesson: Lesson | None = None,
         auto: float | None = None,
     ) -> None:
@@ -56,7 +56,7 @@ class Explorer(App[None]):
         if lesson:
             self.session.go_to(lesson, 0)
         colours = 0 if os.environ.get("NO_COLOR") else 16 if self.console.color_system in ("standard", None) else 256
-        usable = usable_glyphs(sys.__stderr__ and sys.__stderr__.encoding)
+        usable = usable_glyphs(getattr(sys.__stderr__, "encoding", None))
         self.controller = Controller(
             self.session, self, Look(glyphs if glyphs in usable else usable[0], theme, colours), usable
         )
@@ -70,8 +70,12 @@ class Explorer(App[None]):
     def _connect(self, app: App[None], **options: Any) -> Any:
         from bvtui.tui.link import Link
 
-        self.link = Link(app, lambda: self.wake(urgent=False) if self._stale else None, **options)
+        self.link = Link(app, self._arrived, **options)
         return self.link
+
+    def _arrived(self) -> None:
+        if self._stale:
+            self.wake(urgent=False)
 
     def compose(self) -> ComposeResult:
         yield from (*self._panes, self._popup)

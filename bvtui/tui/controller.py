@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Protocol
+from typing import Any, Protocol
 
 from bvtui.charts.axes import sweep_axis
 from bvtui.charts.paint import Pointer
@@ -57,8 +57,8 @@ class Controller:
     def tell(self, notice: str) -> None:
         self.notice = notice
 
-    def restyle(self, **changes: str) -> None:
-        self.look = replace(self.look, **changes)  # type: ignore[arg-type]
+    def restyle(self, **changes: Any) -> None:
+        self.look = replace(self.look, **changes)
 
     # Parameters
 
@@ -173,13 +173,15 @@ class Controller:
             self.press_overlay("enter")
         elif target.what == "remedy":
             again, self._remedy = self._remedy == target.which, int(target.which)
-            self.enter() if again else None
+            if again:
+                self.enter()
         elif target.what == "field":
             again, self._field, self._remedy = (
                 self.field == target.which and self.remedy is None,
                 str(target.which),
                 None,
             )
-            self.enter() if again else None
+            if again:
+                self.enter()
         elif target.what in ("less", "more"):
             self.nudge(1 if target.what == "more" else -1, str(target.which))

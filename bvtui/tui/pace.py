@@ -4,7 +4,7 @@ import math
 
 OPENING, OPENING_SECONDS = 3, 0.7
 RISE_SECONDS = 12 - OPENING * OPENING_SECONDS
-HEAD_START = 16  # the rate is proportional to the count plus this
+HEAD_START = 24  # the rate is proportional to the count plus this
 SPEEDS = (0.125, 0.25, 0.5, 1, 2, 4, 8)
 
 

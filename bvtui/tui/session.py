@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
+from bvtui.engine.errors import InputError
 from bvtui.engine.experiment import Experiment
 from bvtui.engine.limit import Limits, known_limits
 from bvtui.engine.result import Result
@@ -51,7 +52,7 @@ class Session:
     def request(self) -> Request:
         stage, count = self.stage, int(self.count)
         remedies = (stage.scope, stage.feature) if stage.view == "remedies" else None
-        return Request(self.experiment, count, remedies, self.lesson_pin and (self.lesson_pin, count))
+        return Request(self.experiment, count, remedies, (self.lesson_pin, count) if self.lesson_pin else None)
 
     def sync(self) -> None:
         self.worker.ask(self.request)
@@ -181,11 +182,10 @@ class Session:
             self.count = experiment.datasets if finished else min(self.count, experiment.datasets)
         self.experiment, self._asked = experiment, time.monotonic()
 
-    def undo(self) -> bool:
+    def undo(self) -> None:
         if not self.history:
-            return False
+            raise InputError("There is nothing to undo.")
         self.adopt(self.history.pop(), remember=False)
-        return True
 
     def set_stage(self, **changes: Any) -> None:
         self.stage, self._asked = replace(self.stage, **changes), time.monotonic()

@@ -2,6 +2,7 @@
 
 import threading
 import time
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -119,6 +120,7 @@ class _Jobs:
     def __init__(self, checkpoint: Callable[[], None]) -> None:
         self.checkpoint = checkpoint
         self.simulation: Simulation | None = None
+        self.recent: deque[Result] = deque(maxlen=4)
         self.pilot: Result | None = None
         self.failure: str | None = None
         self.changed = 0.0
@@ -164,6 +166,10 @@ class _Jobs:
             self.limit_search = limit.search(experiment)
         elif old.count <= request.count:
             return old
+        elif shown := next((result for result in self.recent if result.datasets == request.count), None):
+            old.rewind(shown)  # a pause asks for what is on screen, which a slow model has just passed
+            return old
+        self.recent.clear()
         anywhere = experiment.key[0].at("x0", None), experiment.sweep
         if self.memo is None or self.memo[0] != anywhere:
             self.memo = anywhere, memo_for(experiment)
@@ -191,4 +197,5 @@ class _Jobs:
 
     def _progress(self, request: Request, simulation: Simulation) -> Progress:
         pinned = self.pin.result() if request.pin and self.pin else None
-        return Progress(request, simulation.result(), self.pilot, self.trial, pinned, self.failure)
+        self.recent.append(simulation.result())
+        return Progress(request, self.recent[-1], self.pilot, self.trial, pinned, self.failure)

@@ -45,7 +45,8 @@ def baseline(module, *arguments):
 
 def report(label, ours, name, theirs, target):
     both, one = ours
-    print(f"{label:24} {both:9,.0f}/s  {name:12} {theirs:7,.0f}/s  {both / theirs:7.1f}×  (target {target}×; one core {one / theirs:.1f}×)")
+    ratios = f"{both / theirs:7.1f}×  (target {target}×; one core {one / theirs:.1f}×)"
+    print(f"{label:24} {both:9,.0f}/s  {name:12} {theirs:7,.0f}/s  {ratios}", flush=True)
 
 
 def measure():

@@ -1,4 +1,4 @@
-"""An experiment as a scikit-learn loop over datasets: one fit and one predict for each row. Prints datasets a second."""
+"""An experiment as a scikit-learn loop over datasets, with one fit for each row. Prints datasets a second."""
 
 import json
 import sys

@@ -26,7 +26,9 @@ def regressor(row, solver="svd"):
     intercept = row.model != "features"
     if row.lam:
         return Ridge(row.lam, fit_intercept=intercept, solver=solver)
-    return LinearRegression(fit_intercept=intercept, **{"tol": 1e-13} if "tol" in LinearRegression().get_params() else {})
+    return LinearRegression(
+        fit_intercept=intercept, **{"tol": 1e-13} if "tol" in LinearRegression().get_params() else {}
+    )
 
 
 def predict(row, x, y, at, solver="svd"):

@@ -82,6 +82,9 @@ class Estimator(LoopedModel):
     def at(self, knob: str, value: Any) -> "Estimator":
         return replace(self, changed=tuple(sorted({**dict(self.changed), knob: value}.items())))
 
+    def cost(self, settings: Settings) -> float:
+        return 12_000  # unknown, so batches are kept small enough for a slow one
+
     def default_sweep(self, settings: Settings) -> Sweep:
         return Sweep.of("n", (20, 40, 80, 160))
 
@@ -95,7 +98,8 @@ class Estimator(LoopedModel):
                 model.set_params(**copy.deepcopy(dict(self.changed)))
             if self.prototype.parameters:
                 unseeded = [k for k, v in model.get_params().items() if k.endswith("random_state") and v is None]
-                model.set_params(**dict.fromkeys(unseeded, seed)) if unseeded else None
+                if unseeded:
+                    model.set_params(**dict.fromkeys(unseeded, seed))
             outside = np.random.get_state()  # noqa: NPY002 - an estimator without random_state uses the global one
             np.random.seed(seed)  # noqa: NPY002
             try:

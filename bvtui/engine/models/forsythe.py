@@ -24,7 +24,7 @@ def fit_degrees(degrees: Sequence[int], batch: Batch, targets: Targets, leverage
 
 
 def _dot(a: Array, b: Array) -> Array:
-    product: Array = np.vecdot(a, b, axis=0) if a.strides[0] == a.itemsize else np.einsum("ib,ib->b", a, b)
+    product: Array = np.vecdot(a.T, b.T) if a.strides[0] == a.itemsize else np.einsum("ib,ib->b", a, b)
     return product
 
 
@@ -33,7 +33,8 @@ def _orthonormal_legendre(targets: Targets, terms: int) -> tuple[Array, Array]:
     """Their values at the targets, and the matrix that multiplies a series of them by 2t."""
     k = np.arange(1, terms)
     coupling = np.diag(2 * k / np.sqrt(4 * k**2 - 1), 1)
-    return legendre.legvander(targets.t, terms - 1) * np.sqrt(2 * np.arange(terms) + 1), coupling + coupling.T
+    values = legendre.legvander(targets.t, terms - 1) * np.sqrt(2 * np.arange(terms) + 1)
+    return np.asarray(values, dtype=np.float64), coupling + coupling.T
 
 
 def _quick(degrees: Sequence[int], batch: Batch, targets: Targets, leverage: bool) -> tuple[Fits, np.ndarray]:

@@ -42,7 +42,7 @@ class LinearModel(Model):
         self.own_basis(settings, t, out[:own])
         x = to_range(t, settings.range) if listed else t
         for column, feature in zip(out[own:], listed, strict=True):
-            column[...] = feature(x)
+            column[...] = feature.finite(x, "features")
         return out
 
     def fit(self, rows: Sequence[Settings], batch: Batch, targets: Targets, leverage: bool = False) -> Fits:

@@ -53,7 +53,7 @@ def ridge(
 
 
 def _solve(design: Array, y: Array, penalties: Array, scale: Array, spread: bool) -> _Solution:
-    count, terms, n = design.shape
+    count, terms, _ = design.shape
     if terms == 0:
         shape = count, len(penalties)
         return _Solution(np.zeros((*shape, 0)), np.ones(shape), np.zeros((*shape, 0, 1)) if spread else None)

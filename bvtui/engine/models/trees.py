@@ -69,4 +69,5 @@ class Bagging(Tree):
             checkpoint()
             resample = np.bincount(generator.integers(len(t), size=len(t)), minlength=len(t)).astype(np.float64)
             total += _grow(depths, t, y, resample, at, self._state) * (grown < trees)[:, None]
-        return total / trees[:, None]
+        total /= trees[:, None]
+        return total
