@@ -172,10 +172,9 @@ class Result:
 
     @cached_property
     def _scale(self) -> Array:
-        """For each row, the variance of y, or its square where y hardly varies."""
-        spread = self.weights @ (self.truth - self.weights @ self.truth) ** 2
-        scale: Array = max(spread, 1e-12 * (self.weights @ self.truth**2)) + self.tally.fitter.sigmas**2
-        return scale
+        """For each row, the variance of y, or its square where y is constant."""
+        variance = np.var(self.truth - self.truth[0]) + self.tally.fitter.sigmas**2
+        return np.where(variance > 0, variance, self.truth[0] ** 2)
 
     def _light_tailed(self, floor: Array) -> np.ndarray:
         """Whether the errors' tail is light enough for a standard error to mean what it says."""

@@ -76,7 +76,7 @@ def append_step(path: Path, setup: Setup, pin: Experiment | None) -> int:
         if options := setup.experiment.differences(base):
             step += "[step.experiment]\n" + _toml(options)
         if pin:
-            step += "[step.pin]\n" + _toml(pin.differences(setup.experiment))
+            step += "[step.pin]\n" + _toml(pin.differences(base.change(options)))
         step = ("" if old.endswith("\n") else "\n" if old.strip() else f"version = {FORMAT_VERSION}\n") + step
         step = step.replace("\n", "\r\n") if "\r\n" in old else step
         steps = parse_lesson(old + step, path.name).steps

@@ -120,7 +120,8 @@ class Explorer(App[None]):
             )
         else:
             await super().on_event(event)
-            if isinstance(event, events.Resize):
+            if isinstance(event, events.Resize):  # one also comes on return from Ctrl+Z, when the screen is blank
+                self.screen.refresh()
                 self.wake()
             return
         self._changed()
@@ -179,6 +180,10 @@ class Explorer(App[None]):
         if self.session.behind:
             self._stale = True
             self._retry = self._retry or self.set_timer(PATIENCE / 8, self._try_again)
+
+    @property
+    def up_to_date(self) -> bool:
+        return not self._stale
 
     def _try_again(self) -> None:
         self._retry = None

@@ -106,7 +106,13 @@ class Session:
                 progress.request.pin[0], progress.pinned, stage, limits=known_limits(progress.request.pin[0])
             )
         racing, held = self.playing and progress.result.datasets > 8, self._held
-        if not (racing and held and held[1].experiment is progress.result.experiment and now < held[0] + HOLD):
+        if not (
+            racing
+            and held
+            and held[1].experiment is progress.result.experiment
+            and held[1].datasets > 8
+            and now < held[0] + HOLD
+        ):
             held = self._held = now, progress.result
         trial = (
             progress.trial

@@ -1,0 +1,109 @@
+"""Intervals, limits and claims, held to independent values."""
+
+import numpy as np
+import pytest
+from pytest import approx
+
+import bvtui
+from bvtui.engine.experiment import Experiment
+from bvtui.engine.limit import limits
+from bvtui.engine.ranking import rank
+from tests.support import reference, values
+
+
+def test_calibration_over_200_seeds():
+    runs = [bvtui.run(seed=seed).rows for seed in range(200)]
+    for name in ("range", "x0"):
+        scopes = [[row.scope(name) for row in rows] for rows in runs]
+        assert np.mean([[abs(s.gap) <= 2 * s.gap_se for s in run] for run in scopes], axis=0).min() >= 0.92
+        settled = np.mean([[s.settled for s in run] for run in scopes], axis=0)
+        assert settled[:3].min() >= 0.95 and settled[7] <= 0.1
+        pairs = [(s, total) for run in scopes for s, total in zip(run, values.TOTAL[name], strict=True) if s.settled]
+        assert np.mean([abs(s.formula - total) <= 2 * s.formula_se for s, total in pairs]) >= 0.9
+        assert all(s.formula_se is None for run in scopes for s in run if not s.settled)
+        assert np.mean([run[7].bias2_resolved for run in scopes]) < 0.05
+        assert all(run[2].bias2_resolved for run in scopes)
+
+
+def test_limit_matches_the_reference():
+    for name, found in zip(("range", "x0"), limits(Experiment()), strict=True):
+        assert [limit.total for limit in found] == approx(values.TOTAL[name], rel=0.01)
+        assert [limit.bias2 for limit in found[:5]] == approx(values.BIAS2[name], rel=0.03, abs=1e-5)
+        assert [limit.variance for limit in found[:5]] == approx(values.VARIANCE[name], rel=0.02)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"truth": "abs(x)", "range": (-1, 0.5), "n": 25, "sigma": 1, "sweep": "degree=0..2"},
+        {"model": "rbf", "lam": 0.1, "sweep": "n=4,30"},
+        {"degree": 9, "n": 6, "sweep": "lambda=0.1,1"},
+    ],
+    ids=str,
+)
+def test_limit_agrees_with_a_long_run_in_other_worlds(options):
+    for row in bvtui.run(datasets=30_000, **options).rows:
+        for scope in (row.range, row.x0):
+            assert scope.limit.total == approx(scope.formula, abs=4 * np.hypot(scope.formula_se, scope.limit.total_se))
+
+
+@pytest.mark.parametrize(
+    "options", [{}, {"sweep": "lambda=0.1,10"}, {"model": "rbf"}, {"n": 6, "sweep": "degree=20"}], ids=str
+)
+def test_grid_limit_is_the_linear_smoothers_closed_form(options):
+    result = bvtui.run(design="grid", **options)
+    for row, settings in zip(result.rows, result.experiment.rows, strict=True):
+        x = np.linspace(-3, 3, settings.n)
+        smoother = reference.predict(settings, x, np.eye(settings.n), result.grid)
+        bias2 = (smoother @ np.sin(x) - result.truth) ** 2 @ result.weights
+        variance = 0.09 * (smoother**2).sum(axis=1) @ result.weights
+        assert (row.range.limit.bias2, row.range.limit.variance) == approx((bias2, variance), rel=1e-6, abs=1e-12)
+        assert row.range.limit.total_se == 0
+        assert row.range.formula == approx(row.range.limit.total, abs=4 * row.range.formula_se)
+
+
+def test_textbook_variances_on_a_grid():
+    for row in bvtui.run(preset="neighbours").rows:
+        assert row.range.limit.variance == approx(0.09 / row.value)
+        assert row.range.variance == approx(0.09 / row.value, rel=0.08)
+    at_points = [
+        bvtui.run(design="grid", n=7, x0=x, sweep="degree=3", datasets=1).rows[0].x0.limit for x in range(-3, 4)
+    ]
+    assert np.mean([limit.variance for limit in at_points]) == approx(4 * 0.09 / 7)
+
+
+def test_knn_limit_on_a_grid_is_the_integral():
+    row, fine, x = Experiment().change({"model": "knn", "k": 1}), np.linspace(-3, 3, 20_001), np.linspace(-3, 3, 40)
+    bias2 = np.mean((reference.predict(row, x, np.sin(x), fine) - np.sin(fine)) ** 2)
+    assert bvtui.run(preset="neighbours", datasets=1).rows[0].range.limit.bias2 == approx(bias2, rel=2e-3)
+
+
+@pytest.mark.parametrize(
+    ("options", "infinite"),
+    [
+        ({"sweep": "degree=19,20"}, [False, True]),
+        ({"sweep": "n=7,8"}, [True, False]),
+        ({"n": 4, "sweep": "lambda=0,0.1"}, [True, False]),
+        ({"n": 4, "sweep": "sigma=0,0.1"}, [False, True]),
+        ({"n": 4, "design": "grid", "sweep": "degree=3"}, [False]),
+        ({"n": 4, "model": "features", "features": "1, x, 2x, x^2"}, [False, False, False, True]),
+    ],
+)
+def test_infinite_variance(options, infinite):
+    rows = bvtui.run(datasets=200, **options).rows
+    assert [bool(row.range.infinite) for row in rows] == infinite
+    assert all(row.range.to_dict()["limit"] == {"infinite": True} for row in rows if row.range.infinite)
+
+
+def test_a_limit_that_diverges_slowly_is_withheld():
+    """The variance is the mean of 1 / (x₁² + x₂²), which diverges like a logarithm."""
+    assert bvtui.run(model="features", features="x", n=2, datasets=1).rows[0].range.limit is None
+
+
+def test_best_is_not_claimed_between_equals():
+    """The mean of 399 points and of 400 differ by far less than 500 datasets can show."""
+    world = {"truth": "0", "model": "knn", "design": "grid", "n": 400, "sweep": "k=399,400", "datasets": 500}
+    assert sum(rank(bvtui.run(seed=seed, **world), "range").best is not None for seed in range(20)) <= 1
+    assert rank(bvtui.run(datasets=10), "range").best is None
+    assert rank(bvtui.run(truth="x", sigma=0), "range").best is None
+    assert [rank(bvtui.run(seed=seed), "range").best for seed in range(10)] == [2] * 10

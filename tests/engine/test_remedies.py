@@ -1,0 +1,44 @@
+import numpy as np
+from pytest import approx
+
+import bvtui
+from bvtui.engine.experiment import Experiment
+from bvtui.engine.remedies import try_remedies
+
+
+def trial(**options):
+    *_, last = try_remedies(Experiment().change(options))
+    return last, {outcome.remedy.name: outcome for outcome in last.outcomes}
+
+
+def test_an_underfit_line():
+    last, by_name = trial(degree=1)
+    assert last.diagnosis == "underfit" and last.outcomes[0].remedy.name == "an additional feature"
+    assert by_name["a more complex model"].held is False and by_name["a more complex model"].helps is False
+    assert by_name["smaller λ"].detail == "λ is already 0" and last.outcomes[-1].changes is None
+    before, after = (row.range for row in bvtui.run(degree=1, sweep="n=40,80").rows)
+    points = by_name["more training points"]
+    assert points.held and points.variance.value == approx(after.variance - before.variance)
+    assert points.total.value == approx(after.formula - before.formula)
+
+
+def test_an_overfit_polynomial_gets_no_false_intervals():
+    last, by_name = trial(degree=8)
+    assert last.diagnosis == "overfit" and all(o.total.se is None for o in last.outcomes if o.total)
+    assert [by_name[name].held for name in ("more training points", "larger λ", "fewer features")] == [True] * 3
+    assert by_name["a more complex model"].helps is False
+
+
+def test_the_floor_infinite_variance_and_other_models():
+    assert trial()[0].diagnosis == "floor"
+    last, by_name = trial(n=10, degree=6, datasets=500)
+    assert by_name["larger λ"].total.value == -np.inf and last.outcomes[0].helps
+    by_name = trial(model="knn", k=1, datasets=500)[1]
+    assert by_name["fewer features"].changes == {"k": 2} and "limit" in by_name["a more complex model"].detail
+
+
+def test_standard_errors_match_the_spread_between_seeds():
+    outcomes = [trial(degree=1, datasets=400, seed=seed)[1]["larger λ"] for seed in range(40)]
+    for part in ("bias2", "variance", "total"):
+        changes = [getattr(outcome, part) for outcome in outcomes]
+        assert np.mean([c.se for c in changes if c.se]) == approx(np.std([c.value for c in changes]), rel=0.4)

@@ -1,0 +1,159 @@
+import contextlib
+import os
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import bvtui
+from bvtui.cli import cli, join_range, setup_from
+from bvtui.engine.errors import InputError
+from bvtui.lessons import captions, sharing
+from bvtui.lessons.files import build_setup, presets, read_setup
+from bvtui.lessons.lesson import load_lesson, parse_lesson
+from bvtui.report.scene import Scene
+
+SETUPS = [
+    ({}, {}),
+    ({"truth": "-|x| * (x > 0) + 2x²", "range": (-1.5, 1e-3), "sigma": 0.1 + 0.2, "x0": -1, "seed": 7}, {"view": "x0"}),
+    ({"preset": "bishop", "lam": 0.368, "features": "x, max(x, 0.5)"}, {"arrived": 3, "zoom": "fits", "show": "truth"}),
+    ({"model": "features", "features": "1, x, sin(x)", "terms": 2, "sweep": "n=10..1000"}, {"wildest": True}),
+    ({"preset": "bagging", "model": "bagging"}, {"view": 5, "feature": "x^3", "scope": "x0"}),
+    ({"degree": 12, "datasets": 50}, {"arrived": 0}),
+]
+
+
+def same(a, b):
+    return (a.experiment.describe(), a.stage) == (b.experiment.describe(), b.stage)
+
+
+@pytest.mark.parametrize(("options", "stage"), SETUPS)
+def test_the_command_and_the_file_reproduce_the_screen(options, stage):
+    setup = build_setup(options, stage)
+    words = shlex.split(sharing.command(setup))
+    assert same(setup_from(cli.make_context("bvtui", list(join_range(words[1:]))).params), setup)
+    Path("saved.toml").write_text(sharing.experiment_toml(setup), encoding="utf-8")
+    assert same(read_setup(Path("saved.toml")), setup)
+
+
+def test_the_command_is_the_shortest():
+    assert sharing.command(build_setup({"sigma": 0.3, "sweep": "degree=1..8"})) == "bvtui"
+    assert sharing.command(build_setup({"preset": "bishop", "seed": 2})) == "bvtui --preset bishop --seed 2"
+
+
+def test_appended_steps_leave_the_file_as_it_was():
+    path, original = (
+        Path("mine.toml"),
+        "\ufeff# é\r\n[experiment]\r\nsweep = 'n=9,20'\r\nx0 = 1\r\n[[step]]\r\ntitle = 'a'".encode(),
+    )
+    path.write_bytes(original)
+    for number, (options, stage) in enumerate(SETUPS, 2):
+        setup, pin = build_setup(options, stage), build_setup({"model": "knn"}).experiment
+        assert sharing.append_step(path, setup, pin) == number
+        stop = load_lesson("mine.toml").stops[-1]
+        assert (
+            stop.setup.experiment.describe() == setup.experiment.describe()
+            and stop.setup.stage.view == setup.stage.view
+        )
+        assert stop.pin.describe() == pin.describe()
+    assert path.read_bytes().startswith(original)
+
+
+def test_a_failed_write_loses_nothing(monkeypatch):
+    def full(_):
+        raise OSError(28, "No space left on device")
+
+    Path("old.csv").write_text("kept")
+    with pytest.raises(FileExistsError):
+        sharing.write(Path("old.csv"), b"new")
+    with pytest.raises(InputError, match="not valid TOML"):
+        sharing.append_step(Path("old.csv"), build_setup({}), None)
+    monkeypatch.setattr(os, "fsync", full)
+    for name in ("old.csv", "new.csv"):
+        with pytest.raises(InputError, match="No space left"):
+            sharing.write(Path(name), b"new", replace=True)
+    assert [(path.name, path.read_text()) for path in Path().iterdir()] == [("old.csv", "kept")]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("[[step]]\n[[step]]\ncaptoin = 'x'", "mine.toml: step 2: 'captoin' .*did you mean 'caption'"),
+        (
+            "[[step]]\ntitle = 'One'\nexperiment = { degre = 1 }",
+            r"step 1 \('One'\): experiment: .*did you mean 'degree'",
+        ),
+        ("[[step]]\ndegree = 1", "belongs in an experiment table"),
+        ("[[step]]\nview = 'converg'", "step 1: view: .*did you mean 'converge'"),
+        ("[[step]]\ncaption = '{varience}'", "caption: .*did you mean 'variance'"),
+        ("[[step]]\ncaption = '{variance@9}'", "no row '9'"),
+        ("[[step]]\ncaption = '{pinned.bias2}'", "needs a pin"),
+        ("[[step]]\narrived = 5000", "arrived: .*more than"),
+        ("[[step]]\ncaption = 3", "text in quotes"),
+        ("[step]\ncaption = 'x'", r"\[\[step\]\]"),
+        ("[[step]]\ncaption = “x”", "line 2.*straight quotes"),
+        ("version = 2\n[[step]]", "reads version 1"),
+        ("[experiment]\nestimator = 'os:system'\n[[step]]", "only name a built-in model"),
+        ("[experiment]\nmodel = 'os:system'\n[[step]]", "is not known"),
+        ("", "0 steps"),
+    ],
+)
+def test_a_mistake_is_located(text, message):
+    Path("mine.toml").write_text(text, encoding="utf-8")
+    with pytest.raises(InputError, match=message):
+        load_lesson("mine.toml")
+
+
+def test_captions_are_only_text():
+    text = parse_lesson('[[step]]\ncaption = "[b]偏差 {n} {{n}} {0.__class__} %s \\u001b[2J"', "x").stops[0].text
+    assert (
+        captions.fill(text, Scene.of(bvtui.run(datasets=1), limit=False)) == "[b]偏差 40 {n} {0.__class__} %s \ufffd[2J"
+    )
+
+
+KEYS = ["caption", "ask", "view", "zoom", "show", "arrived", "play", "pin", "experiment", "feature", "title"]
+KEYS += [f"experiment.{name}" for name in ("n", "range", "sweep", "truth", "features", "preset", "model", "x0")]
+VALUES = [
+    "1",
+    "-1",
+    "nan",
+    "true",
+    "[]",
+    "[[1]]",
+    "[1, 2]",
+    "{}",
+    "{ n = {} }",
+    "'x'",
+    "'{a@}'",
+    "1979-05-27",
+    "''",
+    "9" * 400,
+]
+
+
+@pytest.mark.usefixtures("memory_cap")
+@given(st.one_of(st.text(), st.dictionaries(st.sampled_from(KEYS), st.sampled_from(VALUES), max_size=2).map(
+    lambda step: "[[step]]\n" + "".join(f"{key} = {value}\n" for key, value in step.items())
+)))  # fmt: skip
+def test_any_text_as_a_lesson(text):
+    with contextlib.suppress(InputError):
+        assert parse_lesson(text, "any").stops
+
+
+def test_the_examples_in_the_manual_open():
+    manual = (Path(__file__).parents[2] / "docs" / "lessons.md").read_text(encoding="utf-8")
+    lesson, experiment = re.findall(r"```toml\n(.*?)```", manual, re.DOTALL)
+    Path("experiment.toml").write_text(experiment, encoding="utf-8")
+    assert parse_lesson(lesson, "mine").steps == 3
+    assert bvtui.run(file="experiment.toml", n=20, datasets=1).experiment.describe()["n"] == 20
+
+
+def test_presets_say_what_to_notice():
+    assert len(presets()) == 7
+    assert all(
+        preset.notice and read_setup(Path(bvtui.__file__).parent / f"lessons/presets/{name}.toml")
+        for name, preset in presets().items()
+    )

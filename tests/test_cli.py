@@ -1,0 +1,128 @@
+import csv
+import io
+import json
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+from pytest import approx
+
+import bvtui
+from tests.support.terminal import BVTUI, Terminal
+
+
+def command(*words, **env):
+    return subprocess.run(
+        [BVTUI, *words], capture_output=True, text=True, env=os.environ | env, stdin=subprocess.DEVNULL
+    )
+
+
+def strict(text):
+    return json.loads(text, parse_constant=lambda word: pytest.fail(f"{word} in JSON"))
+
+
+def test_json_csv_and_python_give_the_same_numbers():
+    flags = ["run", "--range", "-1", "2", "--n", "9", "--sweep", "degree=1,4", "--datasets", "300", "--format"]
+    data, records = (
+        strict(command(*flags, "json").stdout),
+        list(csv.DictReader(io.StringIO(command(*flags, "csv").stdout))),
+    )
+    result = bvtui.run(range=(-1, 2), n=9, sweep="degree=1,4", datasets=300)
+    assert (data["datasets"], data["sweep"], data["experiment"]["range"]) == (300, "degree", [-1, 2])
+    for row, printed, record in zip(result.rows, data["rows"], records, strict=True):
+        for name in ("bias2", "variance", "noise", "formula", "measured", "gap_se", "median"):
+            assert [printed["x0"][name], float(record[f"x0_{name}"])] == approx([getattr(row.x0, name)] * 2, rel=1e-9)
+    assert data["rows"][0]["range"]["limit"]["total"] == approx(result.rows[0].range.limit.total)
+    assert data["rows"][1]["range"]["limit"] == {"infinite": True} and records[1]["range_limit_infinite"] == "true"
+
+
+@pytest.mark.parametrize(
+    "flags", ["--datasets 1", "--n 201 --sweep degree=200 --datasets 20", "--sigma 0 --truth 0 --datasets 200"]
+)
+@pytest.mark.parametrize("name", ["run", "remedies"])
+def test_json_is_strict_at_the_extremes(name, flags):
+    done = command(name, *flags.split(), "--format", "json", *["--no-limit"] * (name == "run"))
+    assert strict(done.stdout)["datasets"] and not done.stderr
+
+
+def test_table_and_plot():
+    done = command("run", "--plot", "--no-limit")
+    assert done.stdout.index("Fits · degree 3") < done.stdout.index("3 ★") and "\x1b" not in done.stdout
+    assert command("run", "--plot", "--no-limit", PYTHONIOENCODING="ascii").stdout.isascii()
+
+
+def test_remedies_in_three_formats():
+    assert "does not apply: λ is already 0" in command("remedies", "--degree", "1").stdout
+    assert strict(command("remedies", "--degree", "1", "--format", "json").stdout)["diagnosis"] == "underfit"
+    records = list(
+        csv.DictReader(io.StringIO(command("remedies", "--degree", "1", "--feature", "x^3", "--format", "csv").stdout))
+    )
+    assert (records[0]["detail"], records[0]["held"]) == ("add x^3", "true")
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ("run --n 1", "--n: '1' is not allowed; it must be a whole number from 2 to 100,000"),
+        ("run --truth log(x)", "--truth: 'log(x)' is not finite"),
+        ("run --file none.toml", "none.toml: No such file"),
+        ("run --estimator nowhere:Nothing", "--estimator: cannot load"),
+        ("--n 9 run", "options go after the command"),
+        ("tour storry", "did you mean 'story'"),
+        ("", "bvtui run prints the same numbers"),
+    ],
+)
+def test_bad_input_exits_with_two_and_one_message(words, message):
+    done = command(*words.split())
+    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1) and message in done.stderr
+
+
+def test_an_estimator_from_the_current_folder_and_text_that_a_spreadsheet_would_run():
+    Path("mine.py").write_text(
+        "from sklearn.base import BaseEstimator\n"
+        "class Flat(BaseEstimator):\n"
+        "    def __init__(self, note='', level=0): self.note, self.level = note, level\n"
+        "    def fit(self, x, y): pass\n"
+        "    def predict(self, x): return 0 * x[:, 0] + self.level\n"
+    )
+    flags = "run --estimator mine:Flat --param level=2 --sweep note=@a,b --truth 0 --datasets 3 --format csv"
+    first, _ = csv.DictReader(io.StringIO(command(*flags.split()).stdout))
+    assert (first["note"], float(first["range_bias2"])) == ("'@a", approx(4))
+
+
+def test_help_version_presets_and_check():
+    assert "--truth EXPR" in command("--help").stdout and "double-descent" in command("presets").stdout
+    module = subprocess.run([sys.executable, "-m", "bvtui", "--version"], capture_output=True, text=True)
+    assert bvtui.__version__ in module.stdout
+    assert "no mistakes" in command("tour", "--check", "beyond").stdout
+
+
+def test_ctrl_c_prints_the_result_so_far():
+    with Terminal([BVTUI, "run", "--datasets", "1e9"]) as terminal:
+        terminal.wait_for("1,000,000,000 datasets, .* s left")
+        terminal.press("ctrl+c")
+        assert terminal.wait_for_exit() == 130
+        assert "Degree 3 is best" in terminal.text() and "stopped after" in terminal.text()
+
+
+def test_a_closed_pipe_ends_it_quietly():
+    with subprocess.Popen([BVTUI, "run", "--no-limit"], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        process.stdout.close()
+        assert process.stderr.read() == b"" and process.wait() == -signal.SIGPIPE
+
+
+def test_running_loads_neither_textual_nor_plotext():
+    script = "import sys, bvtui, bvtui.cli; print(bvtui.run(design='grid')); bvtui.cli.cli(['run', '--no-limit'], standalone_mode=False)"
+    script += "; sys.exit(any(name in sys.modules for name in ('textual', 'plotext', 'sklearn')))"
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True).returncode == 0
+
+
+def test_in_a_notebook():
+    result = bvtui.run(truth="1 if x<0 else x", design="grid", datasets=50)
+    assert result._repr_html_().count("<tr>") == 9 and "x&lt;0" in result._repr_html_()
+    assert type(result.variance) is np.ndarray and result.mean_fit.shape == (8, len(result.grid))
+    assert result.bias2 @ result.weights == approx([row.range.bias2 for row in result.rows])
