@@ -116,7 +116,8 @@ def test_a_closed_pipe_ends_it_quietly():
 
 
 def test_running_loads_neither_textual_nor_plotext():
-    script = "import sys, bvtui, bvtui.cli; print(bvtui.run(design='grid')); bvtui.cli.cli(['run', '--no-limit'], standalone_mode=False)"
+    script = "import sys, bvtui, bvtui.cli; print(bvtui.run(design='grid'))"
+    script += "; bvtui.cli.cli(['run', '--no-limit'], standalone_mode=False)"
     script += "; sys.exit(any(name in sys.modules for name in ('textual', 'plotext', 'sklearn')))"
     assert subprocess.run([sys.executable, "-c", script], capture_output=True).returncode == 0
 

@@ -8,24 +8,10 @@ import numpy as np
 from bvtui.charts.axes import Axis
 from bvtui.charts.canvas import Canvas
 from bvtui.charts.chart import Chart, Series
+from bvtui.charts.signs import BARS, BRAILLE, HALVES, THIN, line_letter, sign
 from bvtui.charts.strokes import stroke
 from bvtui.charts.theme import ROLES, Look
 from bvtui.engine.arrays import Array
-from bvtui.report.text import Line
-
-# These tell series apart without colour: a mark at each point, and a letter for lines in ASCII.
-MARKS = {"bias": "■", "variance": "▲", "total": "●", "measured": "●", "median": "◆", "train": "▼", "best": "★"}
-DOTS = {"first": "•", "second": "×", "third": "+"}
-ASCII_LINES = {
-    "truth": "-", "mean": "#", "cloud": ".", "fit": ":", "first": "1", "second": "2", "third": "3", "bias": "b",
-    "variance": "v", "total": "*", "measured": "m", "median": "~", "train": "t",
-    "ghost": "'", "limit": "=", "band": ".",
-}  # fmt: skip
-THIN = ("cloud", "fit", "ghost", "band")
-DASHED = ("limit", "truth", "bias", "measured", "second")  # where there is no colour
-BRAILLE = np.array([chr(0x2800 + pattern) for pattern in range(256)], dtype=object)
-HALVES = np.array([" ▀▄█"[bool(p & 0x1B) + 2 * bool(p & 0xE4)] for p in range(256)], dtype=object)
-BARS = " ▁▂▃▄▅▆▇█"
 
 
 @dataclass(frozen=True)
@@ -60,7 +46,9 @@ def paint(chart: Chart, width: int, height: int, look: Look) -> Canvas:
     for series in reversed(chart.series):
         if series.label and series.shape not in ("note", "span"):
             labelled.setdefault(series.label, series)
-    canvas.box(chart.title, [_legend(series, look) for series in labelled.values()])
+    canvas.box(
+        chart.title, [[(sign(s.shape, s.role, look), s.role), (f" {s.label}", "dim")] for s in labelled.values()]
+    )
     return canvas
 
 
@@ -88,24 +76,6 @@ def _label_x(canvas: Canvas, chart: Chart, plot: "_Plot", margin: int) -> None:
             x = max(min(margin + column - size // 2, canvas.width - 1 - size), 1)
             if not taken[x - 1 : x + size + 1].any():
                 taken[x : canvas.text(x, y, label, "accent" if value == chart.selected else "dim")] = True
-
-
-def _legend(series: Series, look: Look) -> Line:
-    role = series.role
-    line = ASCII_LINES.get(role, "-") if look.glyphs == "ascii" else "┄" if role in THIN else "━"
-    line = "╌" if not look.colours and role in DASHED and look.glyphs != "ascii" else line
-    signs = {"marks": MARKS.get(role, "●"), "dots": _dot(role, look), "hollow": "○", "level": "┄"}
-    signs |= {"post": _post(role), "band": "░" if look.glyphs != "ascii" else ".", "bars": "█"}
-    return [(signs.get(series.shape, line), role), (f" {series.label}", "dim")]
-
-
-def _dot(role: str, look: Look) -> str:
-    """Colour tells the first three datasets apart; where it may not, their shapes do."""
-    return "•" if look.colours and look.glyphs != "ascii" and look.theme != "colourblind" else DOTS.get(role, "•")
-
-
-def _post(role: str) -> str:
-    return "│" if role == "mean" else "┊"
 
 
 class _Plot(Canvas):
@@ -139,9 +109,9 @@ class _Plot(Canvas):
         elif shape in ("dots", "marks", "hollow"):
             self._points(series)
         elif shape == "level":
-            self.put(self.rows_of(series.y), "┄", role)
+            self.put(self.rows_of(series.y), sign(shape, role, self.look), role)
         elif shape == "post":
-            self.put(np.s_[:, self.columns_of(series.x)], _post(role), role)
+            self.put(np.s_[:, self.columns_of(series.x)], sign(shape, role, self.look), role)
         elif shape == "band":
             self._band(series)
         elif shape == "bars":
@@ -155,16 +125,12 @@ class _Plot(Canvas):
         y = np.pad(self.up(curves).reshape(curves.shape), ((0, 0), (0, 1)), constant_values=np.nan).ravel()
         patterns, role, glyphs = stroke(x, y, self.width, self.height), series.role, self.look.glyphs
         drawn = patterns > 0
-        dashes, depth = np.arange(self.width) // 2, self.depth
+        turns, depth = np.arange(self.width) // 2, self.depth
         self.depth = depth + (drawn & (role not in THIN))
-        if not self.look.colours and role in DASHED and glyphs != "ascii":
-            drawn &= dashes % 2 == 0
-        elif series.shape == "weave":
-            drawn &= dashes % (depth + 1) == depth // 3
-        if glyphs == "ascii" or (glyphs == "blocks" and role in THIN):
-            self.put(drawn, ASCII_LINES.get(role, "*") if glyphs == "ascii" else "·", role)
-        else:
-            self.put(drawn, (BRAILLE if glyphs == "braille" else HALVES)[patterns[drawn]], role)
+        if series.shape == "weave":
+            drawn &= turns % (depth + 1) == depth // 3
+        dots = BRAILLE if glyphs == "braille" else HALVES
+        self.put(drawn, line_letter(role, self.look) or dots[patterns[drawn]], role)
 
     def _points(self, series: Series) -> None:
         x, y, role = self.across(series.x), self.up(series.y), series.role
@@ -172,11 +138,9 @@ class _Plot(Canvas):
             for row, arrow, gone in ((0, "↑", y >= self.height), (-1, "↓", y < 0)):
                 self.put((row, x[gone & (x >= 0) & (x < self.width)].astype(int)), arrow, role)
         seen = (x >= 0) & (x < self.width) & (y >= 0) & (y < self.height)
-        sign = {"marks": MARKS.get(role, "●"), "hollow": "○"}.get(series.shape)
-        if sign is None:
-            crowded = len(x) > self.width * self.height / 6 and self.look.glyphs != "ascii" and self.look.colours
-            sign = "·" if crowded else _dot(role, self.look)
-        self.put((self.height - 1 - y[seen].astype(int), x[seen].astype(int)), sign, role)
+        crowded = len(x) > self.width * self.height / 6 and self.look.glyphs != "ascii" and self.look.colours
+        cells = self.height - 1 - y[seen].astype(int), x[seen].astype(int)
+        self.put(cells, "·" if crowded and series.shape == "dots" else sign(series.shape, role, self.look), role)
 
     def _by_column(self, x: object, y: object) -> Array:
         return np.asarray(np.interp(np.arange(self.width) + 0.5, self.across(x), self.up(y), np.nan, np.nan))

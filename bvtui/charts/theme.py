@@ -27,7 +27,7 @@ PALETTE: dict[str, tuple[int | str, ...]] = {
     "mean": ("bold 80", "bold 31", "bold 214", "bold bright_cyan", "bold cyan", "bold"),
     "cloud": (61, 146, 61, "blue", "bright_black", "dim"),
     "data": (180, 137, 250, "yellow", "yellow", ""),
-    "fit": (137, 173, 175, "yellow", "yellow", "dim"),
+    "fit": (137, 173, 245, "yellow", "yellow", "dim"),
     "first": (203, 160, 202, "bright_red", "red", ""),
     "second": (221, 172, 227, "bright_yellow", "yellow", "bold"),
     "third": (78, 28, 39, "bright_green", "green", "dim"),

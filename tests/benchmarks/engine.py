@@ -7,7 +7,7 @@ import time
 
 from tests.support.terminal import BVTUI
 
-SECONDS = 6  # for each timed run of bvtui, which includes its start-up and the limit
+SECONDS = 20  # for each timed run of bvtui, which includes its start-up and the limit
 # (label, bvtui's flags, n, top degree, {baseline: target ratio})
 POLYNOMIAL = [
     ("default", [], 40, 8, {"batched": 2, "loop": 50, "mlxtend": 1000}),
@@ -33,8 +33,8 @@ def run_seconds(flags, datasets, prefix=()):
 
 def rates(flags):
     """The whole command's rate over a long run, and that rate on one core."""
-    fixed, trial = run_seconds([*flags, "--no-limit"], 1), 8192
-    count = int(SECONDS * 2 * trial / max(run_seconds([*flags, "--no-limit"], trial) - fixed, 0.03))
+    fixed, trial = run_seconds([*flags, "--no-limit"], 1), 32_768
+    count = int(SECONDS * trial / max(run_seconds([*flags, "--no-limit"], trial) - fixed, 0.03))
     return count / run_seconds(flags, count), count / 2 / run_seconds(flags, count // 2, ("taskset", "-c", "0"))
 
 

@@ -1,5 +1,6 @@
 import contextlib
 import math
+import re
 import time
 
 import numpy as np
@@ -13,6 +14,7 @@ from bvtui.engine.experiment import Experiment
 from bvtui.engine.expression import parse_function
 
 X = np.array([-1.5, 0.25, 2.0])
+TOKENS = re.findall(r"\S+", "x 2 9 ^ ** ( ) ( ) sin( exp( + - / * | , . e pi < if else not max 1e308 ² √ % //")
 
 
 @pytest.mark.parametrize(
@@ -61,7 +63,8 @@ def test_bad_input_names_its_cause(options, reason):
     [
         ("datasets", "4,000", 4000), ("datasets", "1e6", 10**6), ("datasets", "10k", 10_000), ("sigma", "0,5", 0.5),
         ("sigma", "1/4", 0.25), ("range", "-pi pi", (-math.pi, math.pi)), ("range", "[−1, 2]", (-1, 2)),
-        ("range", "-3 … 3", (-3, 3)), ("range", "0..1", (0, 1)), ("range", "-1,1", (-1, 1)), ("noise", " Normal", "gaussian"),
+        ("range", "-3 … 3", (-3, 3)), ("range", "0..1", (0, 1)), ("range", "-1,1", (-1, 1)),
+        ("noise", " Normal", "gaussian"),
     ],
 )  # fmt: skip
 def test_values_as_people_type_them(name, text, expected):
@@ -102,7 +105,7 @@ def accepted_or_refused(options):
 
 
 @pytest.mark.usefixtures("memory_cap")
-@given(fragments(*["x", "2", "9", "^", "**", "(", ")", "(", ")", "sin(", "exp(", "+", "-", "/", "*", "|", ",", ".", "e", "pi", "<", "if", "else", "not", "max", "1e308", "²", "√", "%", "//"], " "))
+@given(fragments(*TOKENS, " "))
 def test_any_text_as_a_truth(text):
     if experiment := accepted_or_refused({"truth": text}):
         assert np.isfinite(experiment.truth(3 * experiment.rule.nodes)).all()

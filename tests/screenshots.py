@@ -1,0 +1,71 @@
+"""Make screenshots/ from the real app in a pty: python -m tests.screenshots"""
+
+from pathlib import Path
+
+from PIL import Image
+
+from tests.support.picture import picture
+from tests.support.terminal import BVTUI, Terminal
+
+FOLDER = Path(__file__).parents[1] / "screenshots"
+# name: (arguments, size, keys)
+STILLS = {
+    "explore": ([], (120, 36), ["f"]),
+    "x0": ([], (120, 36), ["f", "2"]),
+    "traintest": ([], (120, 36), ["f", "3"]),
+    "converge": (["--degree", "8"], (120, 36), ["f", "4"]),
+    "remedies": (["--degree", "8"], (120, 36), ["f", "5"]),
+    "tour": (["tour"], (120, 36), ["pagedown"] * 7),
+    "small": ([], (80, 24), ["f"]),
+}
+# (key, frames, seconds between them)
+FILM = [
+    ("", 3, 0.7),
+    ("", 26, 0.4),
+    ("]]]]]", 1, 1.6),
+    ("w", 1, 1.6),
+    ("w[[[[[2", 1, 2),
+    ("3", 1, 2),
+    ("4", 1, 2),
+    ("[[5", 1, 2.5),
+]
+
+
+def shoot(terminal):
+    terminal.text()
+    return picture(terminal.screen)
+
+
+def stills():
+    for name, (arguments, size, keys) in STILLS.items():
+        with Terminal([BVTUI, *arguments], *size) as terminal:
+            terminal.wait_for("4,000")
+            for key in keys:
+                terminal.press(key)
+            terminal.read_for(2.5)
+            shoot(terminal).quantize(128).save(FOLDER / f"{name}.png", optimize=True)
+
+
+def film():
+    frames, durations = [], []
+    with Terminal([BVTUI], 120, 36) as terminal:
+        terminal.wait_for("dataset 1")
+        for keys, count, seconds in FILM:
+            terminal.press(keys)
+            for _ in range(count):
+                terminal.read_for(seconds / 2)
+                frames.append(shoot(terminal))
+                durations.append(1000 * seconds if seconds > 0.5 else 250)
+                terminal.read_for(seconds / 2)
+    sheet = Image.new("RGB", (frames[0].width, frames[0].height * 3))
+    for i, frame in enumerate((frames[2], frames[-3], frames[-1])):
+        sheet.paste(frame, (0, i * frame.height))
+    palette = sheet.quantize(96, Image.Quantize.FASTOCTREE)  # one palette for all, so that only changes are stored
+    first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
+    first.save(FOLDER / "demo.gif", save_all=True, append_images=rest, duration=durations, loop=0, optimize=True)
+
+
+if __name__ == "__main__":
+    FOLDER.mkdir(exist_ok=True)
+    stills()
+    film()
