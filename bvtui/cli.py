@@ -23,7 +23,7 @@ from bvtui.lessons import files
 from bvtui.lessons.lesson import load_lesson
 from bvtui.report.formats import FORMATS, format_result, format_trial
 from bvtui.report.scene import STAGE_OPTIONS, Flag, Scene
-from bvtui.report.text import spelling_for
+from bvtui.report.text import counted, spelling_for
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 AUTO = Option("auto", "auto", "auto", "Screen", Number(0.1, 3600), "Play unattended, this many seconds a step.")
@@ -210,7 +210,7 @@ def tour(lesson: str, check: bool, auto: str | None, **values: Any) -> None:
     """Step through a lesson with PageDown and PageUp: story, remedies, beyond, or your own file."""
     loaded, seconds = load_lesson(lesson), AUTO.parse(auto) if auto else None
     if check:
-        click.echo(spelling_for(sys.stdout.encoding)(f"{lesson}: {loaded.steps} steps, no mistakes"))
+        click.echo(spelling_for(sys.stdout.encoding)(f"{lesson}: {counted(loaded.steps, 'step')}, no mistakes"))
         return
     from bvtui.tui.launch import launch
 

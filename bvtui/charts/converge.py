@@ -22,12 +22,14 @@ def converge_chart(scene: Scene) -> Chart:
     history, numbers, guide = scene.result.history(row, scene.scope), scene.numbers, pilot_scopes(scene)[row]
     pilot = (scene.pilot or scene.result).history(row, scene.scope)
     x, series, limit = history.datasets, [], scene.limit(row)
-    if (guide.formula > 1.6 * guide.median and scene.scope == "range") or numbers.infinite or guide.wildest_share > 0.2:
+    skewed = (guide.formula > 1.6 * guide.median and scene.scope == "range") or guide.wildest_share > 0.2
+    if numbers.infinite or (skewed and guide.formula > guide.rounding_floor):
         top = max(guide.formula, limit.total if limit and not limit.infinite else 0)
         y_axis = log_axis(max(guide.median, guide.formula * 1e-12) / 2, top * (1e3 if numbers.infinite else 4))
     else:
         reach = 1.3 * np.sqrt(pilot.datasets[-1] / 3) * np.hypot(pilot.formula_se[-1], pilot.gap_se[-1])
-        reach = max(reach, guide.formula / 50, guide.rounding_floor, 1e-30)
+        reach = max(reach, guide.formula / 50, guide.rounding_floor)
+        reach = reach if guide.formula > guide.rounding_floor else 1
         y_axis = linear_axis(max(guide.formula - reach, 0), guide.formula + reach)
     if numbers.settled:
         band = history.formula + np.outer([-2, 2], history.formula_se)

@@ -38,7 +38,7 @@ def _curve(role: str, x: Array, y: Array, label: str, marked: Array | None = Non
         return []
     every = -(-len(x) // 14)
     return [
-        Series("line", role, x, y),
+        Series("weave" if role in ("measured", "median") else "line", role, x, y),
         Series("marks", role, x[::every], (y if marked is None else marked)[::every], label),
     ]
 
@@ -54,8 +54,8 @@ def _frame(scene: Scene, title: str, y_axis: Axis, series: list[Series], best: A
     elif noise[0]:
         back.append(Series("level", "noise", y=noise[:1], label="noise"))
     lines, marks = (
-        [s for s in series if s.shape in ("line", "curves")],
-        [s for s in series if s.shape not in ("line", "curves")],
+        [s for s in series if s.shape in ("line", "weave", "curves")],
+        [s for s in series if s.shape not in ("line", "weave", "curves")],
     )
     if scene.best is not None:
         marks.append(Series("marks", "best", [x[scene.best]], [best[scene.best]]))

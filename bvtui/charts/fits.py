@@ -96,10 +96,17 @@ def three_charts(scene: Scene) -> list[Chart]:
 
 def _part(scene: Scene, guide: Result, row: int, leader: int) -> str:
     """Whether a row loses to the leader by bias or by variance."""
-    if row == leader or not guide.datasets:
-        return "Best" if row == scene.best else "Ahead so far" if guide.datasets else "Fits"
+    if not guide.datasets:
+        return "Fits"
     mine, theirs = (guide.rows[i].scope(scene.scope) for i in (row, leader))
-    bias, variance = mine.bias2 - theirs.bias2, mine.variance - theirs.variance
-    if mine.noise - theirs.noise > max(bias, variance):
-        return "Noisier"
-    return "Underfit" if bias > variance and not mine.infinite else "Overfit"
+    if mine.formula <= mine.rounding_floor:
+        return "Exact"
+    if row == leader:
+        return "Best" if row == scene.best else "Ahead so far"
+    if mine.infinite:
+        return "Overfit"
+    if mine.formula <= 1.15 * theirs.formula:
+        return "Close behind"
+    losses = {"Underfit": mine.bias2 - theirs.bias2, "Overfit": mine.variance - theirs.variance}
+    losses["Noisier"] = mine.noise - theirs.noise
+    return max(losses, key=lambda name: losses[name])

@@ -83,7 +83,8 @@ def _table(canvas: Canvas, scene: Scene, boxed: bool) -> None:
         key = decomposition.key(scene)
         hidden: list[Line] = [[(f"{arrow} {n} more", "accent")] for arrow, n in (("↑", above), ("↓", below)) if n]
         entries = [[mark, (meaning.rstrip(), role)] for mark, (meaning, role) in zip(key[::2], key[1::2], strict=True)]
-        pinned = [[("Δ", "text"), (" change from the pin", "dim")]] if scene.pinned else []
+        against = "rows" if scene.pinned_row_by_row else row_name(scene.pinned or scene)
+        pinned = [[("Δ", "text"), (f" change from the pinned {against}", "dim")]] if scene.pinned else []
         canvas.box(decomposition.title(scene), hidden + entries + pinned)
     for arrow, hidden_rows, y in (("↑", above, 1), ("↓", below, canvas.height - 1)):
         if hidden_rows and not boxed:

@@ -24,6 +24,7 @@ class Experiment(Settings):
     """Make one with `Experiment().change(...)`, which reads and checks what it is given."""
 
     chosen_sweep: Sweep | None = field(default=None, repr=False)
+    least_nodes: int = field(default=0, repr=False)
 
     @cached_property
     def sweep(self) -> Sweep:
@@ -52,10 +53,14 @@ class Experiment(Settings):
     def rule(self) -> Rule:
         """The points at which fits are compared with the truth."""
         features = tuple(dict.fromkeys(f for row in self.rows for f in row.learner.listed(row)))
+        return integration_rule(self.truth, features, self.range, *self.resolution)
+
+    @property
+    def resolution(self) -> tuple[int, int]:
+        """The Gauss nodes and equal cells that suit every row."""
         needs = [row.learner.resolution(row) for row in self.rows]
         steps = {cells for _, cells in needs} - {1}
-        nodes, cells = max(nodes for nodes, _ in needs), steps.pop() if len(steps) == 1 else 1
-        return integration_rule(self.truth, features, self.range, nodes, cells)
+        return max(self.least_nodes, *(nodes for nodes, _ in needs)), steps.pop() if len(steps) == 1 else 1
 
     @cached_property
     def cost(self) -> float:
@@ -77,7 +82,7 @@ class Experiment(Settings):
         return self.chosen_sweep is not None and self.chosen_sweep.knob == knob
 
     def _with(self, name: str, value: Any) -> Experiment:
-        return Experiment(**vars(self.at(name, value)), chosen_sweep=self.chosen_sweep)
+        return Experiment(**vars(self.at(name, value)), chosen_sweep=self.chosen_sweep, least_nodes=self.least_nodes)
 
     def change(self, changes: Mapping[str, Any]) -> Experiment:
         """A new experiment, from values as they are typed, stored or passed in Python."""
@@ -161,7 +166,7 @@ class Experiment(Settings):
         low, high = self.range
         if not low <= self.probe <= high:
             raise InputError(f"{quote(plain(self.probe))} is outside the range {plain(low)} to {plain(high)}", "x0")
-        for row in self.rows:
+        for row in (self, *self.rows):
             row.learner.check(row)
         if (size := sum(row.n * row.learner.terms(row) for row in self.rows)) > MAX_SIZE:
             raise InputError(

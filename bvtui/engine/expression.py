@@ -14,7 +14,7 @@ from simpleeval import InvalidExpression, SimpleEval
 
 from bvtui.engine.arrays import Array
 from bvtui.engine.errors import InputError, quote
-from bvtui.engine.notation import to_python
+from bvtui.engine.notation import LEFT_SIDE, to_python
 
 MAX_LENGTH = 400
 
@@ -158,7 +158,7 @@ def parse_function(value: object) -> Function:
     if callable(value):
         name = getattr(value, "__name__", "f")
         return Function(f"{name if name.isidentifier() else 'f'}(x)", value)
-    text = " ".join(str(value).split())
+    text = LEFT_SIDE.sub("", " ".join(str(value).split()))
     if len(text) > MAX_LENGTH:
         raise InputError(f"{quote(text)} is longer than {MAX_LENGTH} characters")
     try:

@@ -22,7 +22,7 @@ from bvtui.engine.proposal import Proposal
 from bvtui.engine.quadrature import to_range
 from bvtui.engine.sweep import Sweep
 
-BUDGET = 700_000  # microseconds, by the models' own estimates
+BUDGET = 750_000  # microseconds, by the models' own estimates
 AIM = 0.002  # relative standard error at which sampling stops
 WORST = 0.05  # and beyond which the answer is withheld
 HEAVIEST_TAIL = 0.7  # beyond this, importance sampling does not converge at a useful rate
@@ -160,7 +160,7 @@ def _sample(
 ) -> Generator[None, None, _Estimate]:
     n, terms = rows[0].n, max(row.learner.terms(row) for row in rows)
     costs = [row.learner.cost(row) for row in rows]
-    cost = 0.5 + 0.04 * n + (max(costs) if len({row.lam for row in rows}) > 1 else sum(costs))
+    cost = 1.2 + 0.03 * n + (max(costs) if len({row.lam for row in rows}) > 1 else sum(costs))
     cost += 0.0006 * len(rows) * len(fitter.x) * (terms + 4)
     affordable = int(budget / cost)
     if affordable < FEWEST_DESIGNS / 4:

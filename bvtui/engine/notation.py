@@ -13,7 +13,7 @@ SYMBOLS = str.maketrans(
     {"π": " pi ", "τ": " tau ", "√": " sqrt ", "−": "-", "–": "-", "×": "*", "·": "*", "⋅": "*", "÷": "/"}
     | {"≤": "<=", "≥": ">=", "≠": "!=", "[": "(", "]": ")", "{": "(", "}": ")", "\u2044": "/"}
 )
-LEFT_SIDE = re.compile(r"^\s*(?:(?:y|[fg]\s*\(\s*x\s*\))\s*=(?!=)|lambda\s+x\s*:)")
+LEFT_SIDE = re.compile(r"^\s*(?:(?:y|[fg]\s*\(\s*x\s*\))\s*=(?!=)|lambda\s+x\s*:)\s*", re.IGNORECASE)
 MODULE = re.compile(r"\b(?:np|numpy|math)\.")
 NUMBER = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[+-]?[0-9]+)?"
 TOKEN = re.compile(rf"{NUMBER}|[a-z_]+[0-9a-z_]*|\*\*|//|[<>=!]=|\S")
@@ -24,7 +24,7 @@ def to_python(text: str, functions: Collection[str]) -> str:
     text = SUPERSCRIPTS.sub(lambda power: f"^({power[0]})", text)
     text = re.sub("[¼½¾⅓⅔]", lambda fraction: f"({fraction[0]})", text)
     text = unicodedata.normalize("NFKC", text).lower().translate(SYMBOLS).replace("^", "**")
-    text = MODULE.sub("", LEFT_SIDE.sub("", text))
+    text = MODULE.sub("", text)
     tokens = [part for token in TOKEN.findall(text) for part in _split(token, functions)]
     if not tokens:
         raise InputError("it is empty; type an expression in x, such as sin(x)")
@@ -98,6 +98,8 @@ def _multiply(tokens: list[str]) -> list[str]:
     """Write out the products that juxtaposition implies."""
     out = tokens[:1]
     for token in tokens[1:]:
+        if token == "/" and out[-2:] == ["**", "1.0"]:
+            raise InputError("a^1/b is ambiguous; for a root, write a^(1/b)")
         if _ends_value(out[-1]) and _starts_value(token):
             if token[0].isdigit() and out[-1] != ")":
                 raise InputError("an operator is missing before a number")

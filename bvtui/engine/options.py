@@ -32,7 +32,16 @@ class Option:
         try:
             return self.kind.parse(value)
         except InputError as error:
-            raise InputError(error.reason, self.name) from None
+            raise InputError(error.reason + self._elsewhere(str(value)[:60]), self.name) from None
+
+    def _elsewhere(self, text: str) -> str:
+        """The option that a refused value was probably meant for."""
+        if self.name == "noise" and text[:1] in "0123456789.":
+            return "; its size is the option sigma"
+        if self.name == "model" and text.lower() == "ridge":
+            return "; ridge is poly with the option lambda"
+        several = self.sweepable and (".." in text or text.count(",") > 1)
+        return f"; for several values, use the option sweep, as in {self.name}=1..5" if several else ""
 
 
 def _option(default: Any, label: str, group: str, kind: Kind, help: str, sweepable: bool = False) -> Any:

@@ -31,11 +31,9 @@ def _more_points(base: Experiment, extra: Function) -> Changes:
 
 
 def _flex(base: Experiment, direction: int) -> Changes:
-    if base.learner.complexity is None:
+    if not (knob := base.learner.complexity):
         raise Inapplicable(f"no knob of {base.learner.name} is known to set its complexity")
-    knob, sign = base.learner.complexity
-    value = base.get(knob)
-    moved = value + direction if sign > 0 else value // 2 if direction > 0 else min(2 * value, base.n)
+    value, moved = base.get(knob), base.learner.flexed(base, direction)
     try:
         if moved != value:
             base.change({knob: moved})
@@ -114,7 +112,7 @@ class Outcome:
     variance: Change | None = None
     total: Change | None = None
     held: bool | None = None  # None where the run cannot tell
-    barely: bool = False  # the term fell, but by too little for the rule to count as held
+    because: str = ""  # if it did not hold: the term "barely" fell, or there was "no bias" to remove
     helps: bool | None = None  # whether the total clearly fell or clearly rose
     gain: float = -np.inf
 
@@ -138,8 +136,8 @@ def usual_feature(experiment: Experiment) -> Function:
 
 
 def alone(experiment: Experiment) -> Experiment:
-    """The selected row as an experiment of its own."""
-    return replace(experiment, chosen_sweep=Sweep("sigma", (experiment.sigma,)))
+    """The selected row as an experiment of its own, tested on the same labels."""
+    return replace(experiment, chosen_sweep=Sweep("sigma", (experiment.sigma,)), least_nodes=experiment.resolution[0])
 
 
 class _Run:
@@ -226,7 +224,11 @@ def _judge(outcome: Outcome, before: _Run, after: _Run) -> Outcome:
     if count < FEWEST:
         return outcome
     if outcome.remedy.fixes == "bias":
-        return _rule(outcome, bias2.value, errors[0], old.bias2) if old.bias2_resolved else replace(outcome, held=False)
+        return (
+            _rule(outcome, bias2.value, errors[0], old.bias2)
+            if old.bias2_resolved
+            else replace(outcome, held=False, because="no bias")
+        )
     if not sure and helps is not None and abs(bias2.value) < abs(total.value) / 2:
         return replace(outcome, held=helps)  # wild datasets hide the size of the change, but not its sign
     return _rule(outcome, variance.value, errors[1], old.variance)
@@ -237,7 +239,9 @@ def _rule(outcome: Outcome, change: float, error: float, size: float) -> Outcome
     fell = bool(change + 2 * error < 0)
     if fell and change < -WORTHWHILE * size:
         return replace(outcome, held=True)
-    return replace(outcome, held=False, barely=fell) if change - 2 * error >= -WORTHWHILE * size else outcome
+    if fell or change - 2 * error >= -WORTHWHILE * size:
+        return replace(outcome, held=False, because="barely" * fell)
+    return outcome
 
 
 def _judge_infinite(outcome: Outcome, old: Scope, new: Scope, medians: list[Array]) -> Outcome:

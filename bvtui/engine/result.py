@@ -155,7 +155,7 @@ class Result:
                 gap_se=float(errors[GAP, r, s]) if count > 1 else None,
                 median=float(medians[r, s]),
                 settled=trusted,
-                formula_se=float(errors[ERROR, r, s]) if trusted else None,
+                formula_se=float(errors[ERROR, r, s] * (errors[ERROR, r, s] > floor[r])) if trusted else None,
                 bias2_floor=float(max(FLOOR * variance[r, s] / (count - 1) if count > FLOOR else 0, floor[r])),
                 rounding_floor=float(floor[r]),
                 wildest=int(tally.wildest[r, s]),
@@ -174,7 +174,7 @@ class Result:
     def _scale(self) -> Array:
         """For each row, the variance of y, or its square where y is constant."""
         variance = np.var(self.truth - self.truth[0]) + self.tally.fitter.sigmas**2
-        return np.where(variance > 0, variance, self.truth[0] ** 2)
+        return np.asarray(np.where(variance > 0, variance, self.truth[0] ** 2))
 
     def _light_tailed(self, floor: Array) -> np.ndarray:
         """Whether the errors' tail is light enough for a standard error to mean what it says."""
@@ -182,7 +182,7 @@ class Result:
             return np.zeros((len(floor), 2), dtype=bool)
         largest = self.tally.tail.values[..., -min(TAIL, math.isqrt(self.datasets) + 2) :]
         index = tail_index(largest, self.tally.errors.median())
-        index[largest[..., -1] <= floor[:, None]] = 0
+        index[self.tally.terms.mean[ERROR] <= floor[:, None]] = 0  # an exact fit has no tail but rounding
         return (index < HEAVIEST_TAIL) & (index[:, :1] < HEAVIEST_TAIL_NEARBY)
 
     def dataset(self, row: int, index: int) -> Dataset:
@@ -217,6 +217,7 @@ class Result:
         ]
         counts = np.append(CHECKPOINTS[: len(tally.history)], self.datasets) * 1.0
         noise = tally.fitter.sigmas[row] ** 2
+        noted[..., ERROR] *= noted[..., ERROR] > self.rows[row].range.rounding_floor
         return History(counts, noted[:, 0, ERROR] + noise, noted[:, 1, ERROR], noted[:, 0, GAP], noted[:, 1, GAP])
 
     def to_dict(self, limit: bool = True) -> dict[str, Any]:

@@ -31,7 +31,7 @@ class Simulation:
         return Result(self._tally)
 
     def rewind(self, result: Result) -> None:
-        """Go back to one of its own earlier results."""
+        """Carry on from a result of the same draws and rows."""
         self._tally = result.tally
 
     def advance(self, count: int) -> Result:

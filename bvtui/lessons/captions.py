@@ -16,11 +16,25 @@ UNKNOWN = "…"
 
 def _limit(scene: Scene) -> str:
     limit = scene.limit(scene.experiment.selected)
-    return number(limit.total) if limit else UNKNOWN
+    return number(limit.total) if limit else "unknown" if scene.limits_found else UNKNOWN
 
 
 def _amount(name: str) -> Callable[[Scene], str]:
     return lambda scene: amount(getattr(scene.numbers, name), scene.numbers)
+
+
+def _average(name: str) -> Callable[[Scene], str]:
+    """Prose has no room for the table's marks, so an unsettled number is rounded and called rough."""
+
+    def say(scene: Scene) -> str:
+        numbers, value = scene.numbers, getattr(scene.numbers, name)
+        if numbers.infinite and name != "measured":
+            return "∞"
+        if numbers.settled or value <= numbers.rounding_floor:
+            return amount(value, numbers)
+        return f"about {short(float(f'{value:.2g}'))}"
+
+    return say
 
 
 def _share(name: str) -> Callable[[Scene], str]:
@@ -29,7 +43,8 @@ def _share(name: str) -> Callable[[Scene], str]:
 
 NUMBERS: dict[str, Callable[[Scene], str]] = {
     "bias2": lambda scene: bias2(scene.numbers),
-    **{name: _amount(name) for name in ("variance", "noise", "formula", "measured", "median")},
+    **{name: _average(name) for name in ("variance", "formula", "measured")},
+    **{name: _amount(name) for name in ("noise", "median")},
     **{f"{name}_share": _share(name) for name in ("bias2", "variance", "noise")},
     "gap": lambda scene: rough(scene.numbers.gap, signed=True).strip(),
     "gap_se": lambda scene: rough(scene.numbers.gap_se or 0),
@@ -53,6 +68,9 @@ def _select(experiment: Experiment, value: str | None) -> Experiment:
 
 
 def check(text: str, experiment: Experiment, pinned: Experiment | None) -> None:
+    for stray in re.finditer(r"\{([\w.]+)(?:[:!][^{}]*\}|[^{}\w.][^{}]*$|$)", FIELD.sub("", text)):
+        if stray[1].rpartition(".")[2] in NUMBERS:
+            raise InputError(f"{quote(stray[0])} is not a number's name in braces; write {{{stray[1]}}}")
     for match in FIELD.finditer(text):
         prefixes, name, value = match.groups()
         if name is None:

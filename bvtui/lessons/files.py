@@ -57,18 +57,21 @@ def read_text(path: Path) -> str:
         raise InputError(getattr(error, "strerror", None) or str(error)) from None
 
 
-def parse_document(text: str, keys: Collection[str]) -> dict[str, Any]:
+def parse_document(text: str) -> dict[str, Any]:
     try:
         document = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
-        curly = '; text goes between straight quotes (")' if "value" in str(error) else ""
-        raise InputError(f"it is not valid TOML: {error}{curly}") from None
+        hint = (
+            '; text goes between straight quotes ("), and true and false are in lower case'
+            if "value" in str(error)
+            else ""
+        )
+        raise InputError(f"it is not valid TOML: {error}{hint}") from None
     version = document.get("version", FORMAT_VERSION)
     if version != FORMAT_VERSION:
         raise InputError(
             f"{quote(version)} is not known to this bvtui, which reads version {FORMAT_VERSION}", "version"
         )
-    check_keys(document, {"version", *keys})
     return document
 
 
@@ -124,9 +127,10 @@ def find_preset(name: object) -> Preset:
 
 def read_setup(path: Path) -> Setup:
     with inside(str(path)):
-        document = parse_document(read_text(path), ("title", "notice", "source", "experiment", "step", *STAGE_OPTIONS))
+        document = parse_document(read_text(path))
         if "step" in document:
             raise InputError("it is a lesson; open it with bvtui tour")
+        check_keys(document, ("version", "title", "notice", "source", "experiment", *STAGE_OPTIONS))
         with inside("experiment"):
             experiment = from_file(take(document, "experiment", dict, {}), Experiment())
         return Setup(experiment, Stage().change({k: v for k, v in document.items() if k in STAGE_OPTIONS}))

@@ -1,5 +1,6 @@
 """Lessons: steps that each set the whole screen, with a caption."""
 
+import re
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -60,7 +61,10 @@ def load_lesson(name: str) -> Lesson:
 
 
 def parse_lesson(text: str, name: str) -> Lesson:
-    document = parse_document(text, ("title", "experiment", "step"))
+    document = parse_document(text)
+    if "step" not in document and "experiment" in document:
+        raise InputError("it has no [[step]]; if it is an experiment file, open it with bvtui --file")
+    check_keys(document, ("version", "title", "experiment", "step"))
     with inside("experiment"):
         base = from_file(take(document, "experiment", dict, {}), Experiment())
     steps = take(document, "step", list, [])
@@ -79,6 +83,8 @@ def _text(table: dict[str, Any], key: str) -> str:
     text: str = take(table, key, str, "")
     if len(text) > MAX_TEXT:
         raise InputError(f"it has {len(text):,} characters; the limit is {MAX_TEXT}", key)
+    if re.search(r"[\x08\x0c]|\t(?:heta|au|imes|ext)\b", text):
+        raise InputError("a backslash in double quotes starts an escape; type the symbol itself, such as β or θ", key)
     return printable("\n".join(" ".join(part.split()) for part in text.strip().split("\n\n")))
 
 
@@ -88,7 +94,9 @@ def _read_step(step: dict[str, Any], number: int, base: Experiment, before: Stop
         experiment = from_file(take(step, "experiment", dict, {}), base)
     with inside("pin"):
         pin = from_file(take(step, "pin", dict, {}), experiment) if "pin" in step else None
-    stage = Stage(arrived=experiment.datasets).change({k: v for k, v in step.items() if k in STAGE_OPTIONS})
+    stage = Stage(arrived=experiment.datasets).change(
+        {k: v for k, v in step.items() if k in STAGE_OPTIONS and v != "all"}
+    )
     setup = Setup(experiment, stage)
     check_arrived(setup)
     title = _text(step, "title").replace("\n", " ")

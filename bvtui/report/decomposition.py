@@ -38,7 +38,7 @@ def columns(scene: Scene) -> list[Column]:
 
     def error_cell(i: int, numbers: Scope) -> Span:
         if numbers.formula_se is not None:
-            return f"± {rough(2 * numbers.formula_se * (numbers.formula_se > numbers.rounding_floor))}", "dim"
+            return f"± {rough(2 * numbers.formula_se)}", "dim"
         return "imprecise" if rows[i].ill_conditioned else "unsettled", "dim"
 
     def gap_cell(i: int, numbers: Scope) -> Span:
@@ -54,6 +54,8 @@ def columns(scene: Scene) -> list[Column]:
 
     def change(value: Callable[[Scope], float]) -> list[Span]:
         def cell(i: int, numbers: Scope) -> Span:
+            if scene.pinned and scene.pinned.count != scene.count:
+                return "…", "faint"  # different datasets would show as a difference
             if (pinned := scene.pinned_numbers(i)) is None or numbers.infinite or pinned.infinite:
                 return "–", "faint"
             moved = value(numbers) - value(pinned)
@@ -77,17 +79,17 @@ def columns(scene: Scene) -> list[Column]:
         Column("variance", simulated(lambda s: s.variance, "variance"), 8, "variance", "+"),
         Column("noise", cells(lambda i, s: (number(s.noise), "noise")), noise_width, "noise", "+"),
         Column("formula", cells(formula_cell), 8, "total", "="),
-        Column("± 2 s.e.", cells(error_cell), 9, spare=7),
-        Column("measured", simulated(lambda s: s.measured), 8, spare=4 if infinite else 2),
-        Column(" gap ± 2 s.e.", cells(gap_cell), 16, spare=6),
+        Column("± 2 s.e.", cells(error_cell), 9, spare=9),
+        Column("measured", simulated(lambda s: s.measured), 8, spare=7 if infinite else 4),
+        Column(" gap ± 2 s.e.", cells(gap_cell), 16, spare=8),
         Column(
             "median",
             cells(lambda i, s: (amount(s.median, s), "text" if infinite else "dim")),
             7,
-            spare=1 if infinite else 8,
+            spare=1 if infinite else 10,
         ),
-        Column("limit", cells(limit_cell), 7, spare=2 if infinite else 5),
-        Column("train", cells(lambda i, s: (amount(rows[i].train, s), "text")), 7, spare=3),
+        Column("limit", cells(limit_cell), 7, spare=3 if infinite else 6),
+        Column("train", cells(lambda i, s: (amount(rows[i].train, s), "text")), 7, spare=5),
     ]
     if scene.pinned:
         table += [

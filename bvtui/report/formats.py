@@ -18,7 +18,7 @@ from bvtui.report import decomposition, remedy_table
 from bvtui.report.scene import Scene
 from bvtui.report.sentences import sentence
 from bvtui.report.table import lay_out, plain_text
-from bvtui.report.text import Spell, short
+from bvtui.report.text import Spell, counted, short
 
 FORMATS = ("table", "json", "csv")
 
@@ -38,9 +38,8 @@ def setting(experiment: Experiment, skip: str = "") -> str:
 
 def result_text(scene: Scene, spell: Spell = str) -> str:
     columns = [column for column in decomposition.columns(scene) if scene.limits_found or column.header != "limit"]
-    heading = (
-        f"{setting(scene.experiment, scene.result.sweep)}\n{decomposition.title(scene)} · {scene.count:,} datasets"
-    )
+    heading = setting(scene.experiment, scene.result.sweep)
+    heading += f"\n{decomposition.title(scene)} · {counted(scene.count, 'dataset')}"
     table, key = plain_text(lay_out(columns, spell)), plain_text([decomposition.key(scene)])
     reading = textwrap.fill(sentence(scene), 110) if scene.count > 3 else ""
     return printable(spell("\n\n".join(filter(None, [heading, table, "\n".join(filter(None, [key, reading]))]))))
@@ -51,7 +50,7 @@ def result_html(scene: Scene) -> str:
         return "<tr>" + "".join(f"<{tag}>{html.escape(text.strip())}</{tag}>" for text in texts) + "</tr>"
 
     columns = decomposition.columns(scene)
-    caption = f"{setting(scene.experiment, scene.result.sweep)} · {scene.count:,} datasets"
+    caption = f"{setting(scene.experiment, scene.result.sweep)} · {counted(scene.count, 'dataset')}"
     header = row([f"{column.joint} {column.header}" for column in columns], "th")
     body = "".join(row([text for text, _ in cells], "td") for cells in zip(*(c.cells for c in columns), strict=True))
     notes = "<br>".join(map(html.escape, [plain_text([decomposition.key(scene)]), sentence(scene)]))
@@ -122,7 +121,9 @@ def format_trial(trial: Trial, format: str, spell: Spell = str) -> str:
         return to_json(data | {"remedies": trial_records(trial)})
     table = plain_text(remedy_table.explain_gaps(trial, lay_out(remedy_table.columns(trial), spell)))
     scope = f"at x₀ = {short(trial.experiment.probe)}" if trial.scope == "x0" else "averaged over x"
-    heading = f"{setting(trial.experiment)}\nRemedies, on the same draws · {scope} · {trial.datasets:,} datasets"
+    heading = (
+        f"{setting(trial.experiment)}\nRemedies, on the same draws · {scope} · {counted(trial.datasets, 'dataset')}"
+    )
     key = "~ unsettled\n" if "~" in table else ""
     return printable(
         spell(f"{heading}\n\n{table}\n\n{key}{remedy_table.diagnosis(trial)} {remedy_table.advice(trial)}")

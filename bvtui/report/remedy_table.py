@@ -10,8 +10,8 @@ from bvtui.report.text import Line, Span, amount, bias2, number, percent, rough
 def verdict(outcome: Outcome) -> Span:
     if outcome.changes is None:
         return "", "dim"
-    if outcome.barely:
-        return "✗ barely", "warning"
+    if outcome.because:
+        return f"✗ {outcome.because}", "warning"
     return {True: ("✓ held", "good"), False: ("✗ failed", "bad"), None: ("unclear", "dim")}[outcome.held]
 
 
@@ -24,21 +24,23 @@ def _change(change: Change | None, role: str, spread: bool) -> Span:
     return (f"{text:7} ± {rough(2 * change.se)}" if spread and change.value else text), role
 
 
-def columns(trial: Trial, spread: bool = True, total_spread: bool = True) -> list[Column]:
+def columns(trial: Trial, spread: bool = True) -> list[Column]:
     """`spread` says whether there is room for ± 2 s.e. beside the parts as well as the total."""
-    outcomes, width = trial.outcomes, 16 if spread else 8
+    outcomes, width = trial.outcomes, 16 if spread else 7
     roles = {True: "good", False: "bad", None: "text"}
     names = [(o.remedy.name, "text" if o.changes else "dim") for o in outcomes]
-    totals = [_change(o.total, roles[o.helps], total_spread) for o in outcomes]
-    total = " Δ median" if trial.before.infinite else " Δ total ± 2 s.e."
+    totals = [_change(o.total, roles[o.helps], True) for o in outcomes]
+    for i, o in enumerate(outcomes):
+        if o.total and o.after and o.after.infinite and trial.before.infinite:
+            totals[i] = f"{rough(o.total.value, signed=True):7} median", totals[i][1]
     return [
         Column("remedy", names, 21),
-        Column("tried", [(o.detail if o.changes else "", "dim") for o in outcomes], 15, spare=2),
+        Column("tried", [(o.detail if o.changes else "", "dim") for o in outcomes], 14, spare=2),
         Column("said to fix" if spread else "for", [(o.remedy.fixes, o.remedy.fixes) for o in outcomes], 8, spare=1),
         Column(" Δ bias²", [_change(o.bias2, "bias", spread) for o in outcomes], width, "bias"),
         Column(" Δ var.", [_change(o.variance, "variance", spread) for o in outcomes], width, "variance"),
-        Column(total, totals, 16, "total"),
-        Column("rule", [verdict(o) for o in outcomes], 8),
+        Column(" Δ total ± 2 s.e.", totals, 16, "total"),
+        Column("rule", [verdict(o) for o in outcomes], 9),
     ]
 
 

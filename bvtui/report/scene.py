@@ -39,6 +39,8 @@ class Layers(Kind):
 
     def parse(self, value: object) -> tuple[str, ...]:
         words = value if isinstance(value, list | tuple) else str(value).replace(",", " ").split()
+        if words == ["all"]:
+            return LAYERS
         chosen = {Choice(lambda: LAYERS).parse(word) for word in words}
         return tuple(layer for layer in LAYERS if layer in chosen)
 
@@ -144,12 +146,18 @@ class Scene:
             return self.scopes[row].limit
         return self.limits[SCOPES.index(self.scope)][row] if self.limits_found else None
 
+    @property
+    def pinned_row_by_row(self) -> bool:
+        """Whether the pin is the same sweep in another setting."""
+        theirs = (self.pinned or self).experiment
+        return theirs.sweep.knob == self.experiment.sweep.knob and theirs.key != self.experiment.key
+
     def pinned_numbers(self, row: int) -> Scope | None:
         """What a row is compared with: the pinned row of the same value, or the pinned selection in another sweep."""
         if self.pinned is None or not self.pinned.count:
             return None
         theirs, ours = self.pinned.experiment.sweep, self.experiment.sweep
-        if theirs.knob != ours.knob or self.pinned.experiment.key == self.experiment.key:
+        if not self.pinned_row_by_row:
             return self.pinned.row.scope(self.scope)
         if (value := ours.values[row]) in theirs.values:
             return self.pinned.result.rows[theirs.values.index(value)].scope(self.scope)

@@ -45,7 +45,7 @@ def _doubt(scene: Scene) -> str:
     if numbers.settled or scene.count < FEWEST_TO_SETTLE:
         return ""
     if numbers.wildest_share >= 0.02:
-        return f" Unsettled: one dataset holds {percent(numbers.wildest_share)} of this variance (w shows it)."
+        return f" Unsettled: one dataset holds {percent(numbers.wildest_share)} of this variance."
     return " Unsettled: rare datasets fling this fit far, and too few of them have been seen."
 
 
@@ -54,20 +54,21 @@ def _verdict(scene: Scene) -> str:
     state, whole = diagnose(scene.result, selected, scene.scope), numbers.formula or 1
     if numbers.formula <= numbers.rounding_floor:
         return f"{_subject(scene)} recovers the truth exactly: there is no bias, no variance and no noise."
-    cause = {
-        "floor": f"{percent(numbers.noise / whole)} of its error is noise, which no model can remove.",
-        "underfit": f"{percent(numbers.bias2 / whole)} of its error is bias²: the mean fit misses the truth.",
-        "overfit": f"{percent(numbers.variance / whole)} of its error is variance: the fits disagree.",
-    }[state]
     contenders = {ranking.leader, *ranking.rivals}
-    if selected == scene.best:
-        opening = "is best here."
-    elif selected in contenders and 1 < len(contenders) <= 3:
-        others = " and ".join(row_name(scene, i) for i in sorted(contenders - {selected}))
-        opening = f"is level with {others}."
-    else:
-        opening = {"floor": "is near the noise floor.", "underfit": "underfits.", "overfit": "overfits."}[state]
-    return f"{_subject(scene)} {opening} {cause}{_doubt(scene)}"
+    level = selected in contenders and 1 < len(contenders) <= 3
+    if (level or selected == scene.best) and numbers.noise > max(numbers.bias2, numbers.variance):
+        state = "floor"  # nothing here does better, so name its largest part
+    share, cause, opening = {
+        "floor": (numbers.noise, "noise, which no model can remove", "is near the noise floor"),
+        "underfit": (numbers.bias2, "bias²: the mean fit misses the truth", "underfits"),
+        "overfit": (numbers.variance, "variance: the fits disagree", "overfits"),
+    }[state]
+    if level:
+        opening = "is level with " + " and ".join(row_name(scene, i) for i in sorted(contenders - {selected}))
+    opening = "is best here" if selected == scene.best else opening
+    better = "" if scene.best in (None, selected) else f" {_subject(scene, scene.best)} does best."
+    reading = f"{percent(share / whole).capitalize()} of its error is {cause}"
+    return f"{_subject(scene)} {opening}. {reading}.{_doubt(scene) or better}"
 
 
 def _wildest(scene: Scene) -> str:
@@ -92,7 +93,7 @@ def _at_probe(scene: Scene) -> str:
 
 def _train_and_test(scene: Scene) -> str:
     rows, numbers = scene.result.rows, scene.numbers
-    keenest = min(range(len(rows)), key=lambda i: rows[i].train)
+    keenest = min(range(len(rows)), key=lambda i: rows[i].train * (rows[i].train > rows[i].range.rounding_floor))
     errors = f"trains to {amount(scene.row.train, numbers)} and tests at {amount(numbers.measured, numbers)}"
     best = "" if scene.best is None else f"; test error at {row_name(scene, scene.best)}"
     return f"{_subject(scene)} {errors}. Training error is lowest at {row_name(scene, keenest)}{best}.{_doubt(scene)}"
@@ -100,7 +101,7 @@ def _train_and_test(scene: Scene) -> str:
 
 def _convergence(scene: Scene) -> str:
     numbers, limit = scene.numbers, scene.limit(scene.experiment.selected)
-    spread = "" if numbers.formula_se is None else f" ± {rough(2 * numbers.formula_se)}"
+    spread = "" if not numbers.formula_se else f" ± {rough(2 * numbers.formula_se)}"
     goal = f", against a limit of {number(limit.total)}" if limit else ""
     formula = amount(numbers.formula, numbers)
     return f"After {scene.count:,} datasets the formula gives {formula}{spread}{goal}.{_doubt(scene)}"

@@ -79,6 +79,10 @@ def percent(share: float) -> str:
     return f"{share:.1%}" if share < 0.0095 else "over 99%" if 0.995 <= share < 1 else f"{share:.0%}"
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
 def amount(value: float, numbers: Scope) -> str:
     """A number, unless it is only rounding error."""
     return "≈ 0" if 0 < value <= numbers.rounding_floor else number(value)

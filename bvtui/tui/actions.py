@@ -57,7 +57,9 @@ def _wildest(c: Controller) -> None:
 
 def _pin(c: Controller) -> None:
     c.session.toggle_pin()
-    c.tell("Pinned. Change something to compare; p again takes the pin away." if c.session.pin else "Unpinned.")
+    c.tell(
+        "Pinned. Change something to compare. Pinning the same thing again unpins it." if c.session.pin else "Unpinned."
+    )
 
 
 def _scope(c: Controller) -> None:
@@ -125,31 +127,31 @@ SUSPEND = Action(("ctrl+z",), "", "", lambda c: c.host.action_suspend_process())
 CHOOSING = [
     *_pair(("up", "k"), ("down", "j"), "↑↓", "choose a parameter", Controller.choose),
     *_pair(("left", "h"), ("right", "l"), "←→", "change it", Controller.nudge),
-    Action(("enter",), "Enter", "type a value; apply a remedy", Controller.enter),
+    Action(("enter",), "Enter", "type a value", Controller.enter),
     *_pair(("shift+tab",), ("tab",), "", "", Controller.switch_focus),
     *_pair(("[",), ("]",), "[ ]", "previous and next row", lambda c, by: c.select(c.session.experiment.selected + by)),
     *_pair((",",), (";",), ", ;", "move x₀", lambda c, by: c.nudge(by, "x0")),
     *_pair(("-", "_"), ("+", "="), "+ -", "faster, slower", _speed),
     *(Action((str(i),), "1…5" * (i == 1), "views" * (i == 1), _view(name)) for i, name in enumerate(VIEWS, 1)),
-    *_pair(("pageup", "b"), ("pagedown", "n"), "PgDn PgUp", "step through a tour; or n, b", touring.step),
+    *_pair(("pageup", "b"), ("pagedown", "n"), "PgDn PgUp", "step through a tour", touring.step),
     Action(("escape",), "", "", lambda c: c.session.set_stage(zoom=None, wildest=False)),
-    Action(("ctrl+p",), "Ctrl+P", "presets, themes, commands", _palette),
+    Action(("ctrl+p",), "Ctrl+P", "presets and commands", _palette),
 ]
 COMMANDS = [
     Action((" ",), "Space", "pause or go on", lambda c: c.session.toggle()),
     Action((".",), ".", "one more dataset", lambda c: c.session.step()),
-    Action(("f",), "f", "finish; again, 10× as many", lambda c: c.session.finish()),
+    Action(("f",), "f", "finish, then 10× more", lambda c: c.session.finish()),
     Action(("r",), "r", "replay from the start", lambda c: c.session.replay()),
     Action(("s",), "s", "next seed", lambda c: c.nudge(1, "seed")),
     Action(("x",), "x", "scope: the range or x₀", _scope),
     Action(("z",), "z", "zoom through the panels", Controller.zoom),
     Action(("w",), "w", "show the wildest dataset", _wildest),
-    Action(("p",), "p", "pin this result, to compare", _pin),
+    Action(("p",), "p", "pin, to compare", _pin),
     Action(("u",), "u", "undo", lambda c: c.session.undo()),
     Action(("a",), "a", "type a feature to try", Controller.type_feature),
-    Action(("t",), "t", "tour, or its list of steps", touring.begin_or_list),
+    Action(("t",), "t", "tour; its list of steps", touring.begin_or_list),
     Action(("e",), "e", "export", export_menu),
-    Action(("y",), "y", "copy this screen's command", _copy),
+    Action(("y",), "y", "copy the command", _copy),
     Action(("g",), "g", "next glyph set", _glyphs),
     Action(("?", "f1"), "?", "help", lambda c: c.open(Page("Help", _help))),
     QUIT,

@@ -2,6 +2,7 @@
 
 from bvtui.charts.canvas import Canvas, wrap
 from bvtui.charts.panels import Choose
+from bvtui.engine.result import FEWEST_TO_SETTLE
 from bvtui.lessons import captions
 from bvtui.report.scene import VIEWS, Scene
 from bvtui.report.sentences import sentence
@@ -15,6 +16,7 @@ def header(controller: Controller, scene: Scene, width: int) -> Canvas:
     canvas, session, total = Canvas(width, 1, controller.look), controller.session, scene.experiment.datasets
     done, cells = scene.count >= total, 12 if width >= 110 else 0
     state = ("✓", "good") if done else ("▶", "accent") if session.running else ("‖", "warning")
+    state = ("✗", "bad") if scene.failure else state
     speed = f"×{session.speed:g} " * (session.speed != 1)
     filled = cells * scene.count // total
     count = f" {scene.count:{len(f'{total:,}')},} / {total:,}"
@@ -78,6 +80,8 @@ def footer(controller: Controller, scene: Scene, width: int, cramped: bool) -> C
     elif scene.stage.view == "x0":
         keys = [(", ;", "move x₀"), row, *keys[:2], *keys[3:5]]
     keys = [("z", "next panel")] * bool(scene.stage.zoom or cramped) + [("w", "back")] * scene.stage.wildest + keys
+    if scene.count >= FEWEST_TO_SETTLE and not (scene.numbers.settled or scene.stage.wildest):
+        keys.insert(0, ("w", "wildest"))
     entries = hints(*keys, ("Ctrl+P", "presets"), ("p", "pin"), ("z", "zoom"), ("e", "export"))
     fixed = hints(("t", "tour"), ("?", "help"), ("q", "quit"))
     while entries and sum(canvas.measure(entry) + 2 for entry in entries + fixed) > width:

@@ -67,8 +67,8 @@ def _ask_lesson(controller: Controller) -> None:
     session = controller.session
 
     def append(text: str) -> None:
-        path, pinned = _path(text, "toml"), session.scene().pinned
-        step = sharing.append_step(path, session.setup(), pinned.experiment if pinned else None)
+        path = _path(text, "toml")
+        step = sharing.append_step(path, session.setup(), session.pin)
         controller.lesson_file = str(path)
         controller.tell(f"Added step {step} to {path.resolve()}")
 

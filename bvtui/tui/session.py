@@ -27,8 +27,7 @@ class Session:
         self.worker = Worker(wake)
         self.history: deque[Experiment] = deque(maxlen=UNDO_DEPTH)
         self.speed: float = 1
-        self.pin: Scene | None = None  # pinned by key, with its numbers
-        self.lesson_pin: Experiment | None = None  # pinned by a lesson, and still to be computed
+        self.pin: Experiment | None = None  # kept at the same count, so that differences are on the same draws
         self.lesson: Lesson | None = None
         self.position = 0
         self._shown: Progress | None = None
@@ -52,7 +51,7 @@ class Session:
     def request(self) -> Request:
         stage, count = self.stage, int(self.count)
         remedies = (stage.scope, stage.feature) if stage.view == "remedies" else None
-        return Request(self.experiment, count, remedies, (self.lesson_pin, count) if self.lesson_pin else None)
+        return Request(self.experiment, count, remedies, self.pin)
 
     def sync(self) -> None:
         self.worker.ask(self.request)
@@ -62,9 +61,8 @@ class Session:
         if progress is None:
             return False
         mine, theirs = self.request, progress.request
-        same_pin = (mine.pin and mine.pin[0]) == (theirs.pin and theirs.pin[0])
         same_work = mine.experiment.key == theirs.experiment.key and mine.trial_key == theirs.trial_key
-        return same_work and same_pin and progress.result.datasets <= mine.count
+        return same_work and mine.pin == theirs.pin and progress.result.datasets <= mine.count
 
     @property
     def answered(self) -> bool:
@@ -99,12 +97,10 @@ class Session:
         if progress and progress.request.experiment.key != experiment.key and now < self._asked + PATIENCE:
             experiment = progress.request.experiment  # whole, with its own parameters: never a mixture
         if progress is None or progress.request.experiment.key != experiment.key:
-            return Scene(experiment, Simulation(experiment).result(), stage, pinned=self.pin)
-        pinned = self.pin
-        if progress.pinned and progress.request.pin and self.lesson_pin:
-            pinned = Scene(
-                progress.request.pin[0], progress.pinned, stage, limits=known_limits(progress.request.pin[0])
-            )
+            return Scene(experiment, Simulation(experiment).result(), stage)
+        pinned = None
+        if self.pin and progress.pinned and progress.request.pin == self.pin:
+            pinned = Scene(self.pin, progress.pinned, stage, limits=known_limits(self.pin))
         racing, held = self.playing and progress.result.datasets > 8, self._held
         if not (
             racing
@@ -139,8 +135,7 @@ class Session:
     # Time
 
     def tick(self, seconds: float) -> None:
-        progress = self.worker.progress
-        if progress and progress.failure and self._answers(progress):
+        if self._failed:
             self.playing = False
         elif self.playing and self.arrived >= self.count / 2 - 1:  # a slow model is not left far behind
             self.count = pace.advance(self.count, seconds * self.speed, self.goal)
@@ -148,7 +143,12 @@ class Session:
 
     @property
     def running(self) -> bool:
-        return self.playing or self.arrived < int(self.count)
+        return not self._failed and (self.playing or self.arrived < int(self.count))
+
+    @property
+    def _failed(self) -> bool:
+        progress = self.worker.progress
+        return bool(progress and progress.failure and self._answers(progress))
 
     def toggle(self) -> None:
         if self.running:
@@ -197,11 +197,7 @@ class Session:
         self.stage, self._asked = replace(self.stage, **changes), time.monotonic()
 
     def toggle_pin(self) -> None:
-        """Pin what is on screen; if that is pinned already, or a lesson set the pin, take it away."""
-        scene = self.scene()
-        again = self.pin and (self.pin.experiment, self.pin.count) == (scene.experiment, scene.count)
-        self.pin = None if again or self.lesson_pin or not scene.count else replace(scene, pinned=None)
-        self.lesson_pin = None
+        self.pin, self._asked = None if self.pin == self.experiment else self.experiment, time.monotonic()
 
     # The lesson
 
@@ -214,9 +210,10 @@ class Session:
             self.history.append(self.experiment)
         self.lesson, self.position = lesson, min(max(position, 0), len(lesson.stops) - 1)
         stop = lesson.stops[self.position]
-        self.pin, self.lesson_pin = None, stop.pin
+        self.pin = stop.pin
         self.start(stop.setup, play=stop.play and animate)
 
     def leave_lesson(self) -> None:
-        self.lesson = self.lesson_pin = None
+        self.pin = None if self.lesson else self.pin
+        self.lesson = None
         self.set_stage(show=type(self.stage).show, zoom=None)

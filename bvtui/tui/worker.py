@@ -27,7 +27,7 @@ class Request:
     experiment: Experiment
     count: int
     remedies: tuple[str, Function | None] | None = None  # the scope and the feature, while their view is open
-    pin: tuple[Experiment, int] | None = None
+    pin: Experiment | None = None
 
     @property
     def trial_key(self) -> object:
@@ -161,6 +161,12 @@ class _Jobs:
             self.trial_key, self.trial, self.trials = request.trial_key, None, iter(())
             if request.remedies:
                 self.trials = try_remedies(experiment, *request.remedies, checkpoint=self.checkpoint)
+        if request.pin is None:
+            self.pin = None
+        elif not self.pin or self.pin.experiment.key != request.pin.key or self.pin.count > request.count:
+            self.pin = Simulation(request.pin, self.checkpoint)
+        if self.pin and old and old.experiment.key == self.pin.experiment.key and old.count <= request.count:
+            self.pin.rewind(old.result())  # what has just been pinned need not be fitted again
         if old is None or old.experiment.key != experiment.key:
             self.pilot, self.failure, self.changed = None, None, time.monotonic()
             self.limit_search = limit.search(experiment)
@@ -185,17 +191,16 @@ class _Jobs:
                 else Simulation(request.experiment, self.checkpoint)
             )
             self.pilot = fitted.advance(size)
-        if request.pin:
-            experiment, count = request.pin
-            if self.pin is None or self.pin.experiment.key != experiment.key or self.pin.count > count:
-                self.pin = Simulation(experiment, self.checkpoint)
-            yield from self.pin.batches(count)
         for trial in self.trials:
             self.trial = trial or self.trial
             yield
         yield from simulation.batches(request.count)
+        if self.pin and self.pin.experiment.key == simulation.experiment.key:
+            self.pin.rewind(simulation.result())
+        elif self.pin:
+            yield from self.pin.batches(request.count)
 
     def _progress(self, request: Request, simulation: Simulation) -> Progress:
-        pinned = self.pin.result() if request.pin and self.pin else None
+        pinned = self.pin.result() if self.pin else None
         self.recent.append(simulation.result())
         return Progress(request, self.recent[-1], self.pilot, self.trial, pinned, self.failure)

@@ -94,13 +94,13 @@ def measure():
     }
     for name, target in targets.items():
         print(
-            f"{name:24} {ours[name]:7.1f}  plain app {plain[name]:7.1f}  {ours[name] / plain[name]:5.2f}×  (target {target})"
+            f"{name:24} {ours[name]:7.1f}  plain {plain[name]:7.1f}",
+            f"{ours[name] / plain[name]:5.2f}×  (target {target})",
         )
+    plain_key = plain["key to chart, ms"]
     for name, held in (("σ", (["--sigma", "0.08"], 4, "0.98")), ("n", (["--n", "5"], 5, "50"))):
         ms = statistics.median(held_key_ms(*held) for _ in range(5))
-        print(
-            f"{'held ' + name + ' to finished, ms':24} {ms:7.1f}  {ms / plain['key to chart, ms']:.2f}× its key to chart  (target 2×)"
-        )
+        print(f"{'held ' + name + ' to finished, ms':24} {ms:7.1f}  {ms / plain_key:.2f}× its key (target 2×)")
     if SSHD:
         keys = through_ssh()
         early, late = statistics.mean(keys[:10]), statistics.mean(keys[10:])

@@ -40,6 +40,7 @@ def test_truths_as_people_write_them(text, expected):
         ({"truth": "1/(x - 0.1234567)"}, "blows up near x = 0.123"), ({"truth": "tan(x)"}, "blows up"),
         ({"truth": "sinn(x)"}, "did you mean 'sin'"), ({"truth": "sin(t)"}, "the variable is x"),
         ({"truth": "sin(x"}, "brackets"), ({"truth": ""}, "empty"), ({"truth": "1/2x"}, "ambiguous"),
+        ({"truth": "x^1/2"}, "ambiguous"), ({"noise": 0.5}, "option sigma"), ({"degree": "1..5"}, "option sweep"),
         ({"truth": "e^2x"}, "ambiguous"), ({"truth": "x2"}, "ambiguous"), ({"truth": "0,5x"}, "point, not a comma"),
         ({"truth": "sin^2(x)"}, r"sin\(x\)\^2"), ({"truth": "sin(x, x)"}, "number of arguments"),
         ({"truth": "__import__('os')"}, "not known"), ({"truth": "x+" * 300 + "x"}, "longer than"),

@@ -99,6 +99,9 @@ def test_a_failed_write_loses_nothing(monkeypatch):
         ("[experiment]\nestimator = 'os:system'\n[[step]]", "only name a built-in model"),
         ("[experiment]\nmodel = 'os:system'\n[[step]]", "is not known"),
         ("", "0 steps"),
+        ("[[step]]\ncaption = '{bias2:.2f}'", "write {bias2}"),
+        ("[[step]]\ncaption = 'it is {variance here'", "write {variance}"),
+        ('[[step]]\ncaption = "\\beta"', "backslash"),
     ],
 )
 def test_a_mistake_is_located(text, message):

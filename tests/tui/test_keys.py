@@ -112,6 +112,14 @@ async def test_wildest_zoom_and_pin():
         assert "Δ total" in app.screen and f"{change:+.3f}" in app.screen and "pinned" in app.screen
 
 
+async def test_a_pin_taken_early_keeps_up_with_the_count():
+    async with explorer(stage={"arrived": 20}) as app:
+        await app.press("p", "f")
+        assert re.search(r"▸ +3 ★.* 0 +0 +0 ", app.screen)
+        await app.press("s", "u", "p")
+        assert "Δ total" not in app.screen
+
+
 async def test_a_remedy_is_applied_and_undone():
     async with explorer(degree=1) as app:
         await app.press("a", *"x^3", "enter")

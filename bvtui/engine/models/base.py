@@ -67,7 +67,7 @@ class Model:
     name = ""
     knobs: tuple[str, ...] = ()
     shares: tuple[str, ...] = ()  # `fit` takes rows that differ in one of these together, and shares their work
-    complexity: tuple[str, int] | None = None  # the knob that adds flexibility, and whether up (+1) or down does
+    complexity = ""  # the knob that sets how flexible it is, if one is known to
 
     def fit(self, rows: Sequence[Settings], batch: Batch, targets: Targets, leverage: bool = False) -> Fits:
         raise NotImplementedError
@@ -89,6 +89,10 @@ class Model:
     def cost(self, settings: Settings) -> float:
         """Microseconds for one fit, roughly. Budgets use this and not a clock, so that results repeat."""
         return 1 + 0.05 * settings.n
+
+    def flexed(self, settings: Settings, direction: int) -> int:
+        """The value of `complexity` that is one step more (+1) or less flexible."""
+        return int(settings.get(self.complexity)) + direction
 
     def fewest_points(self, settings: Settings) -> int:
         return 2

@@ -108,7 +108,7 @@ class Estimator(LoopedModel):
             finally:
                 np.random.set_state(outside)  # noqa: NPY002
         except Exception as error:
-            raise InputError(f"{self.name}{where} raised {type(error).__name__}: {error}", "model") from error
+            raise InputError(f"{self.name}{where} raised {type(error).__name__}: {error}") from error
         if not (abs(predicted) < LARGEST_PREDICTION).all():
-            raise InputError(f"{self.name}{where} predicted NaN or an infinite value", "model")
+            raise InputError(f"{self.name}{where} predicted NaN or an infinite value")
         return predicted

@@ -15,7 +15,7 @@ class Features(LinearModel):
     name = "features"
     knobs = ("features", "terms", "lambda")
     shares = ("terms", "lambda")
-    complexity = ("terms", 1)
+    complexity = "terms"
     intercept = False
 
     def default_sweep(self, settings: Settings) -> Sweep:

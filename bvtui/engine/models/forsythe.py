@@ -70,9 +70,10 @@ def _quick(degrees: Sequence[int], batch: Batch, targets: Targets, leverage: boo
         squares = at_targets @ (series / np.sqrt(norms)[:, None])
         squares *= squares
         fits.leverage = (nested @ squares.reshape(terms, -1)).reshape(fits.predictions.shape)
-    orthogonal = q.sum(axis=0) ** 2 < 1e-22 * norms[-1] if terms > 1 else True
-    train_has_digits = leverage or train[-1] >= 1e-7 * scatter / n
-    return fits, orthogonal & train_has_digits & (mean_leverage[-1] < 1e12)
+    drift = q.sum(axis=0) ** 2 / norms[-1] * (terms > 1)  # the last q should be orthogonal to the constant
+    if leverage:  # for an average that is good to three digits, and has no use for the training error
+        return fits, drift < 1e-12
+    return fits, (drift < 1e-20) & (train[-1] >= 1e-7 * scatter / n) & (mean_leverage[-1] < 1e12)
 
 
 def _careful(degrees: Sequence[int], batch: Batch, targets: Targets, leverage: bool) -> Fits:

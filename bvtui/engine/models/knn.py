@@ -17,7 +17,7 @@ class Neighbours(Model):
     name = "knn"
     knobs = ("k",)
     shares = ("k",)
-    complexity = ("k", -1)
+    complexity = "k"
 
     def default_sweep(self, settings: Settings) -> Sweep:
         return Sweep.of("k", [k for k in (1, 2, 3, 5, 8, 12, 18, 25) if k <= settings.n])
@@ -25,6 +25,9 @@ class Neighbours(Model):
     def check(self, settings: Settings) -> None:
         if settings.k > settings.n:
             raise InputError(f"'{settings.k}' neighbours are more than the n = {settings.n} points there are", "k")
+
+    def flexed(self, settings: Settings, direction: int) -> int:
+        return settings.k // 2 if direction > 0 else min(2 * settings.k, settings.n)
 
     def fewest_points(self, settings: Settings) -> int:
         return settings.k

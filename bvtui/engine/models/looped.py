@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from bvtui.engine.arrays import Array
+from bvtui.engine.arrays import EPSILON, Array
 from bvtui.engine.errors import InputError
 from bvtui.engine.models.base import Batch, Fits, Memo, Model, Targets
 from bvtui.engine.options import Settings
@@ -42,6 +42,7 @@ class LoopedModel(Model):
             fits.predictions[..., i] = predicted[:, wanted]
             if index not in kept and memo.room > predicted.size:
                 kept[index], memo.room = fit, memo.room - predicted.size
+        fits.rounding[:] = (4 * EPSILON) ** 2 * (batch.y**2).mean(axis=0)
         return fits
 
     def _fit_one(

@@ -21,7 +21,7 @@ class Polynomial(LinearModel):
     name = "poly"
     knobs = ("degree", "lambda", "features")
     shares = ("degree", "lambda")
-    complexity = ("degree", 1)
+    complexity = "degree"
 
     def default_sweep(self, settings: Settings) -> Sweep:
         return Sweep.of("degree", range(1, 9))

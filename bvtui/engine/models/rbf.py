@@ -17,7 +17,7 @@ NARROWEST = 1 / 400  # of the range
 class RadialBasis(LinearModel):
     name = "rbf"
     knobs = ("centres", "width", "lambda", "features")
-    complexity = ("centres", 1)
+    complexity = "centres"
 
     def default_sweep(self, settings: Settings) -> Sweep:
         return Sweep.of("centres", range(1, 9))

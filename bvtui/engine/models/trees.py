@@ -33,12 +33,19 @@ class Tree(LoopedModel):
     name = "tree"
     knobs: tuple[str, ...] = ("depth",)
     shares: tuple[str, ...] = ("depth",)
-    complexity = ("depth", 1)
+    complexity = "depth"
     # With one feature nothing is left to chance, and making a state for each tree would cost more than the tree.
     _state = np.random.RandomState(0)
 
     def default_sweep(self, settings: Settings) -> Sweep:
         return Sweep.of("depth", range(1, 9))
+
+    def flexed(self, settings: Settings, direction: int) -> int:
+        """A tree seldom needs more than 3·log₂ n levels, so one level less than that would change nothing."""
+        balanced = settings.n.bit_length()
+        if settings.depth >= 3 * balanced:
+            return settings.depth if direction > 0 else balanced
+        return settings.depth + direction
 
     def check(self, settings: Settings) -> None:
         require_sklearn(self.name)
