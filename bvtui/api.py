@@ -6,6 +6,7 @@ from typing import Any
 
 from bvtui.engine import result as engine
 from bvtui.engine.errors import InputError
+from bvtui.engine.limit import limits
 from bvtui.engine.simulation import Simulation
 from bvtui.lessons.files import build_setup
 from bvtui.report.formats import result_html, result_text
@@ -26,13 +27,20 @@ class Result(engine.Result):
 
 def run(**options: Any) -> Result:
     """Run an experiment to the end. Keywords are the command's options, with `lam` for `--lambda`."""
-    experiment = build_setup(options).experiment
-    return Result(Simulation(experiment).advance(experiment.datasets).tally)
+    simulation = _simulation(options)
+    return Result(simulation.advance(simulation.experiment.datasets).tally)
 
 
 def stream(**options: Any) -> Iterator[Result]:
     """Yield the result as it grows: each time the count has doubled, or a tenth of a second has passed."""
-    return _grow(Simulation(build_setup(options).experiment))
+    return _grow(_simulation(options))
+
+
+def _simulation(options: dict[str, Any]) -> Simulation:
+    experiment = build_setup(options).experiment
+    if not experiment.typed:
+        limits(experiment)  # now, because a Python function may read a variable that has changed by first use
+    return Simulation(experiment)
 
 
 def _grow(simulation: Simulation) -> Iterator[Result]:

@@ -22,7 +22,9 @@ def converge_chart(scene: Scene) -> Chart:
     history, numbers, guide = scene.result.history(row, scene.scope), scene.numbers, pilot_scopes(scene)[row]
     pilot = (scene.pilot or scene.result).history(row, scene.scope)
     x, series, limit = history.datasets, [], scene.limit(row)
-    skewed = (guide.formula > 1.6 * guide.median and scene.scope == "range") or guide.wildest_share > 0.2
+    skewed = (
+        guide.formula > 1.6 * guide.median and scene.scope == "range"
+    ) or guide.wildest_share > 0.2 + 3 / pilot.datasets[-1]
     if numbers.infinite or (skewed and guide.formula > guide.rounding_floor):
         top = max(guide.formula, limit.total if limit and not limit.infinite else 0)
         y_axis = log_axis(max(guide.median, guide.formula * 1e-12) / 2, top * (1e3 if numbers.infinite else 4))

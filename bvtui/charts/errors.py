@@ -73,7 +73,8 @@ def _ghost(scene: Scene, x: Array, *values: Callable[[Scope], float]) -> list[Se
 def errors_chart(scene: Scene) -> Chart:
     _, x = sweep_axis(scene.experiment.sweep)
     scopes, pilot = scene.scopes, [s for s in pilot_scopes(scene) if not s.infinite]
-    y_axis = error_axis(scene, [s.variance / 3 for s in pilot] + [s.bias2 / 2 for s in pilot if s.bias2_resolved], 300)
+    lows = [s.variance / 3 for s in pilot] + [s.bias2 / 2 for s in pilot if s.bias2_resolved]
+    y_axis = error_axis(scene, lows if (scene.pilot or scene.result).datasets >= 50 else [], 300)
     if not scopes:
         return _frame(scene, "Where the error comes from", y_axis, [], x)
     total, median = _finite(scopes, lambda s: s.formula), np.array([s.median for s in scopes])

@@ -53,6 +53,14 @@ def _truth(scene: Scene, label: str = "truth") -> Series:
     return Series("weave", "truth", *smooth(scene.result, scene.result.truth), label)
 
 
+def _centre(scene: Scene) -> Series:
+    """With infinite variance the mean fit never settles, so the median of the cloud stands in for it."""
+    result, row = scene.result, scene.experiment.selected
+    if scene.numbers.infinite:
+        return Series("line", "mean", *smooth(result, np.median(result.first_fits(row), axis=0)), "median fit")
+    return Series("line", "mean", *smooth(result, result.mean_fit[row]), "mean fit")
+
+
 def fits_chart(scene: Scene) -> Chart:
     result, row, show, count = scene.result, scene.experiment.selected, scene.stage.show, scene.count
     wildest, series = bool(count and scene.stage.wildest), []
@@ -73,7 +81,7 @@ def fits_chart(scene: Scene) -> Chart:
         recent = scene.held or result
         series += _dataset(scene, recent.dataset(row, recent.datasets - 1), "data", "data", "fit")
     if count > 3 and "mean" in show and not wildest:
-        series.append(Series("line", "mean", *smooth(result, result.mean_fit[row]), "mean fit"))
+        series.append(_centre(scene))
     series += [_truth(scene)] * ("truth" in show)
     if (wildest or count == 1 or "fits" not in show) and scene.experiment.rows[row].n <= 100:
         series.sort(key=lambda one: one.shape == "dots")  # the points are the subject, so none may be hidden

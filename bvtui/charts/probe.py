@@ -67,9 +67,8 @@ def along_chart(scene: Scene) -> Chart:
         x, bias = smooth(result, result.mean_fit[row] - result.truth, 121)
         variance = np.exp(np.interp(x, result.grid, np.log(result.variance[row] + 1e-300)))
         resolved = bias**2 > FLOOR * variance / scene.count * (scene.count > FLOOR)
-        series.append(Series("line", "variance", x, variance, "variance"))
+        series.append(Series("line", "variance", x, variance, "variance" + " → ∞" * bool(scene.numbers.infinite)))
         if len(unresolved := x[::10][~(resolved | np.roll(resolved, 2) | np.roll(resolved, -2))[::10]]):
             series.insert(0, Series("hollow", "bias", unresolved, np.full(len(unresolved), y_axis.low), "≈ 0"))
         series.append(Series("line", "bias", x, np.where(resolved, bias**2, np.nan), "bias²"))
-        title += " · ∞ in the limit" if scene.numbers.infinite else ""
     return Chart(title, Axis(*experiment.range), y_axis, series, "x", "probe")

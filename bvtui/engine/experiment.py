@@ -75,6 +75,11 @@ class Experiment(Settings):
         return tuple(dict.fromkeys(knob for learner in (*learners, self.learner) for knob in learner.knobs))
 
     @property
+    def typed(self) -> bool:
+        """Whether the truth and the features are all expressions, and none is a Python function."""
+        return all(function.typed for function in (self.truth, *self.features))
+
+    @property
     def sweepable(self) -> tuple[str, ...]:
         return (*(knob for knob in self.knobs if self.option(knob).sweepable), "n", "sigma")
 

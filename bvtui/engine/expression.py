@@ -6,7 +6,7 @@ import math
 import operator
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import lru_cache, reduce
+from functools import lru_cache, partial, reduce
 from typing import Any
 
 import numpy as np
@@ -157,7 +157,8 @@ def parse_function(value: object) -> Function:
         return value
     if callable(value):
         name = getattr(value, "__name__", "f")
-        return Function(f"{name if name.isidentifier() else 'f'}(x)", value)
+        # A fresh wrapper equals no earlier one, so nothing cached outlives a change in what the function reads.
+        return Function(f"{name if name.isidentifier() else 'f'}(x)", partial(value))
     text = LEFT_SIDE.sub("", " ".join(str(value).split()))
     if len(text) > MAX_LENGTH:
         raise InputError(f"{quote(text)} is longer than {MAX_LENGTH} characters")

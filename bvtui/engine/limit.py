@@ -6,7 +6,7 @@ On a grid that is the whole answer. For uniform x it is averaged over designs by
 
 import math
 from collections.abc import Generator, Iterator, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import lru_cache
 from typing import Any
 
@@ -22,7 +22,7 @@ from bvtui.engine.proposal import Proposal
 from bvtui.engine.quadrature import to_range
 from bvtui.engine.sweep import Sweep
 
-BUDGET = 750_000  # microseconds, by the models' own estimates
+BUDGET = 650_000  # microseconds, by the models' own estimates
 AIM = 0.002  # relative standard error at which sampling stops
 WORST = 0.05  # and beyond which the answer is withheld
 HEAVIEST_TAIL = 0.7  # beyond this, importance sampling does not converge at a useful rate
@@ -70,13 +70,15 @@ def search(experiment: Experiment, seed: int = 0) -> Iterator[None]:
     """Find the limits, pausing every few milliseconds."""
     if known_limits(experiment, seed):
         return
-    fitter, rows = Fitter(experiment), experiment.rows
+    rows = experiment.rows
     found: Limits = [[INFINITE if row.learner.infinite_variance(row) else None for row in rows] for _ in range(2)]
     wanted = [i for i, row in enumerate(rows) if row.learner.has_limit(row) and not found[0][i]]
     shared = experiment.sweep.knob in experiment.learner.shares
     groups = [wanted] if shared and wanted else [[i] for i in wanted]
     for group in groups:
         settings = [rows[i] for i in group]
+        values = tuple(experiment.sweep.values[i] for i in group)
+        fitter = Fitter(replace(experiment.select(group[0]), chosen_sweep=Sweep(experiment.sweep.knob, values)))
         if experiment.design == "grid":
             estimate = _Estimate(fitter, settings)
             estimate.add(np.linspace(-1, 1, settings[0].n)[:, None], np.ones(1))

@@ -3,14 +3,14 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from bvtui.engine.arrays import Array
 from bvtui.engine.experiment import Experiment
-from bvtui.engine.limit import INFINITE, Limit, limits
+from bvtui.engine.limit import INFINITE, Limit, Limits, known_limits, limits
 from bvtui.engine.moments import tail_index
 from bvtui.engine.tally import CHECKPOINTS, CROSS, ERROR, GAP, NOISE, SCOPES, TAIL, Tally
 
@@ -115,6 +115,12 @@ class Result:
         self.sweep = self.experiment.sweep.knob
         self.grid, self.truth = tally.fitter.x[:-1], tally.fitter.truth[:-1]
         self.weights = self.experiment.rule.weights
+        self._limits = known_limits(self.experiment)
+
+    def limits(self, find: bool = True) -> Limits:
+        if find and not self._limits:
+            self._limits = limits(self.experiment)
+        return self._limits
 
     @property
     def mean_fit(self) -> Array:
@@ -161,7 +167,7 @@ class Result:
                 wildest=int(tally.wildest[r, s]),
                 wildest_share=min(float(share[r, s]), 1.0),
                 infinite=infinite,
-                find_limit=partial(_limit, self.experiment, r, s),
+                find_limit=lambda: INFINITE if infinite else self.limits()[s][r],
             )
 
         reasons = [row.learner.infinite_variance(row) for row in self.experiment.rows]
@@ -229,8 +235,3 @@ class Result:
             for row in self.rows
         ]
         return {"experiment": self.experiment.describe(), "datasets": self.datasets, "sweep": self.sweep, "rows": rows}
-
-
-def _limit(experiment: Experiment, row: int, scope: int) -> Limit | None:
-    settings = experiment.rows[row]
-    return INFINITE if settings.learner.infinite_variance(settings) else limits(experiment)[scope][row]

@@ -19,7 +19,7 @@ FIRST_CAPTION = "Bias² {bias2} + variance {variance} + noise {noise} = {formula
 
 
 def _check_typed(experiment: Experiment, what: str) -> None:
-    if not all(function.typed for function in (experiment.truth, *experiment.features)):
+    if not experiment.typed:
         raise InputError(f"{what} cannot hold a Python function; type the truth as an expression")
     if experiment.estimator and (what == "A file" or not experiment.estimator.prototype.source):
         raise InputError(f"{what} cannot hold the estimator {experiment.estimator.name}")

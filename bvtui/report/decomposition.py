@@ -60,7 +60,7 @@ def columns(scene: Scene) -> list[Column]:
                 return "–", "faint"
             moved = value(numbers) - value(pinned)
             moved *= abs(moved) > 1e-9 * numbers.formula + numbers.rounding_floor
-            sure = numbers.settled and pinned.settled and moved
+            sure = numbers.settled and pinned.settled and abs(moved) > numbers.formula / 500
             return rough(moved, signed=True), "dim" if not sure else "good" if moved < 0 else "bad"
 
         return cells(cell)

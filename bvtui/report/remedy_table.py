@@ -24,9 +24,13 @@ def _change(change: Change | None, role: str, spread: bool) -> Span:
     return (f"{text:7} ± {rough(2 * change.se)}" if spread and change.value else text), role
 
 
+def tried_width(trial: Trial) -> int:
+    return min(max((len(o.detail) for o in trial.outcomes if o.changes), default=0) + 1, 24)
+
+
 def columns(trial: Trial, spread: bool = True) -> list[Column]:
     """`spread` says whether there is room for ± 2 s.e. beside the parts as well as the total."""
-    outcomes, width = trial.outcomes, 16 if spread else 7
+    outcomes, width = trial.outcomes, 16 if spread else 8
     roles = {True: "good", False: "bad", None: "text"}
     names = [(o.remedy.name, "text" if o.changes else "dim") for o in outcomes]
     totals = [_change(o.total, roles[o.helps], True) for o in outcomes]
@@ -35,7 +39,7 @@ def columns(trial: Trial, spread: bool = True) -> list[Column]:
             totals[i] = f"{rough(o.total.value, signed=True):7} median", totals[i][1]
     return [
         Column("remedy", names, 21),
-        Column("tried", [(o.detail if o.changes else "", "dim") for o in outcomes], 14, spare=2),
+        Column("tried", [(o.detail if o.changes else "", "dim") for o in outcomes], tried_width(trial), spare=2),
         Column("said to fix" if spread else "for", [(o.remedy.fixes, o.remedy.fixes) for o in outcomes], 8, spare=1),
         Column(" Δ bias²", [_change(o.bias2, "bias", spread) for o in outcomes], width, "bias"),
         Column(" Δ var.", [_change(o.variance, "variance", spread) for o in outcomes], width, "variance"),

@@ -8,7 +8,7 @@ from bvtui.engine.errors import InputError, quote
 from bvtui.engine.experiment import Experiment
 from bvtui.engine.expression import Function
 from bvtui.engine.kinds import Choice, Expression, Kind, Number
-from bvtui.engine.limit import Limit, Limits, known_limits, limits
+from bvtui.engine.limit import Limit, Limits
 from bvtui.engine.options import Option
 from bvtui.engine.ranking import Ranking, rank
 from bvtui.engine.remedies import Trial
@@ -102,8 +102,7 @@ class Scene:
 
     @classmethod
     def of(cls, result: Result, scope: str = "range", limit: bool = True) -> "Scene":
-        found = (limits if limit else known_limits)(result.experiment)
-        return cls(result.experiment, result, Stage(scope=scope), result, found)
+        return cls(result.experiment, result, Stage(scope=scope), result, result.limits(find=limit))
 
     @property
     def scope(self) -> str:

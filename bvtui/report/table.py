@@ -31,7 +31,7 @@ def lay_out(columns: Sequence[Column], spell: Spell, room: int | None = None) ->
     while room is not None and needed() > room and (spare := max(column.spare for column in kept)):
         kept = [column for column in kept if column.spare != spare]
     gaps = max(1, sum(not column.joint for column in kept[1:]))
-    gap = " " * (2 if room is None else 1 + min(max((room - needed()) // gaps, 0), 5))
+    gap = " " * (2 if room is None else 1 + min(max((room - needed()) // gaps, 0), 11))
     lines: list[Line] = [[] for _ in range(len(kept[0].cells) + 1)]
     for i, column in enumerate(kept):
         size = width(column)

@@ -65,7 +65,8 @@ class Worker:
         if request == before:
             return
         # One fit of a slow model cannot be interrupted, so it is left to end by itself while a new thread goes on.
-        stuck = before and self.progress and self.progress.busy and before.experiment.cost > 1000
+        idle = self.progress and self.progress.request == before and not self.progress.busy
+        stuck = before and not idle and before.experiment.cost > 1000
         if self._thread is None or (before and stuck and before.experiment.key != request.experiment.key):
             self._asked.set()
             self._asked, self._jobs = threading.Event(), self._jobs.successor()

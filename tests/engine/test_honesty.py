@@ -100,6 +100,16 @@ def test_a_limit_that_diverges_slowly_is_withheld():
     assert bvtui.run(model="features", features="x", n=2, datasets=1).rows[0].range.limit is None
 
 
+def test_the_limit_is_that_of_the_function_as_it_was_run():
+    def truth(x):
+        return slope * x
+
+    results = []
+    for slope in (1, 2):  # noqa: B007
+        results.append(bvtui.run(truth=truth, design="grid", sweep="degree=0", datasets=1))
+    assert [result.rows[0].range.limit.bias2 for result in results] == approx([3, 12])
+
+
 def test_best_is_not_claimed_between_equals():
     """The mean of 399 points and of 400 differ by far less than 500 datasets can show."""
     world = {"truth": "0", "model": "knn", "design": "grid", "n": 400, "sweep": "k=399,400", "datasets": 500}

@@ -154,6 +154,20 @@ def test_the_examples_in_the_manual_open():
     assert bvtui.run(file="experiment.toml", n=20, datasets=1).experiment.describe()["n"] == 20
 
 
+def test_files_of_format_version_1_still_open():
+    """These are stored as users would have them: never edit them."""
+    stored = Path(__file__).parent / "version1"
+    setup = read_setup(stored / "experiment.toml")
+    assert sharing.command(setup) == (
+        "bvtui --truth 'abs(x)' --range -1 2 --n 30 --sigma 0.2 --noise laplace --design grid --model rbf --centres 7"
+        " --width 0.4 --lambda 0.1 --features 'x, x^2' --x0 0.5 --datasets 500 --seed 3 --sweep lambda=0.01,0.1"
+        " --view x0 --scope x0 --zoom along --show truth,fits --wildest --arrived 100 --feature 'x^3'"
+    )
+    first, asked, revealed = load_lesson(str(stored / "lesson.toml")).stops
+    assert (first.title, first.play, first.setup.stage.arrived, first.setup.experiment.degree) == ("One", True, 3, 2)
+    assert (asked.text, revealed.setup.experiment.n, revealed.pin.n) == ("Why?", 80, 40)
+
+
 def test_presets_say_what_to_notice():
     assert len(presets()) == 7
     assert all(
