@@ -22,10 +22,11 @@ from bvtui.engine.proposal import Proposal
 from bvtui.engine.quadrature import to_range
 from bvtui.engine.sweep import Sweep
 
-BUDGET = 650_000  # microseconds, by the models' own estimates
+BUDGET = 900_000  # microseconds, by the models' own estimates
 AIM = 0.002  # relative standard error at which sampling stops
 WORST = 0.05  # and beyond which the answer is withheld
 HEAVIEST_TAIL = 0.7  # beyond this, importance sampling does not converge at a useful rate
+DIVERGENT_TAIL = 0.8  # from 1 there is no mean; this allows for the error of the estimate
 FEWEST_DESIGNS, ROUNDS = 32, 3
 
 
@@ -100,7 +101,7 @@ class _Estimate:
         self.errors = np.zeros((3, len(rows), 2))  # Σw·e, Σw²·e and Σw²·e²
         self.deviation = np.zeros((len(rows), len(fitter.x)))
         self.scatter, self.rounding = np.zeros((len(rows), 2)), np.zeros((len(rows), 1))
-        self.tail = Largest((len(rows), 2), 64)
+        self.tail, self.leverage_tail = Largest((len(rows), 2), 64), Largest((len(rows), 1), 256)
 
     def add(self, t: Array, weights: Array) -> Array:
         """Take in designs, and give each one's weighted error."""
@@ -112,14 +113,15 @@ class _Estimate:
         deviation -= fitter.truth[:, None]
         self.deviation += deviation @ weights
         deviation *= deviation
-        noiseless = fitter.scopes @ deviation
-        weighted: Array = np.fmin(noiseless + self.noise * (fitter.scopes @ fits.leverage), 1e140) * weights
+        noiseless, noisy = fitter.scopes @ deviation, self.noise * fits.leverage
+        weighted: Array = np.fmin(noiseless + noisy, 1e140) * weights
         self.count += len(weights)
         self.weights += weights.sum(), weights @ weights
         self.errors += weighted.sum(axis=-1), weighted @ weights, np.vecdot(weighted, weighted)
         self.scatter += noiseless @ weights**2
         self.rounding[:, 0] += fits.rounding @ weights
         self.tail.add(weighted)
+        self.leverage_tail.add(np.fmin(noisy[:, :1], 1e140) * weights)
         return weighted
 
     @property
@@ -148,6 +150,9 @@ class _Estimate:
             largest = self.tail.values[..., -max(8, math.isqrt(self.count)) :]
             light = tail_index(largest, np.zeros_like(error)) < HEAVIEST_TAIL
             resolved &= light | (largest.sum(axis=-1) < 0.15 * total * self.weights[0])
+            # A variance that diverges slowly hides in the total when σ is small, but not in its own part.
+            largest = self.leverage_tail.values[..., -max(8, math.isqrt(self.count)) :]
+            resolved &= tail_index(largest, np.zeros_like(rounding)) < DIVERGENT_TAIL
         exact = (total < 1e4 * rounding) & (rounding < 1e-12 * self.fitter.truth.var() + 1e-24)
         values = np.stack([bias2, np.maximum(error - bias2, 0), total, self.standard_error], axis=-1)
         values[exact] = 0
@@ -163,11 +168,11 @@ def _sample(
     n, terms = rows[0].n, max(row.learner.terms(row) for row in rows)
     costs = [row.learner.cost(row) for row in rows]
     cost = 1.2 + 0.03 * n + (max(costs) if len({row.lam for row in rows}) > 1 else sum(costs))
-    cost += 0.0006 * len(rows) * len(fitter.x) * (terms + 4)
+    cost += 0.0003 * len(rows) * len(fitter.x) * (terms + 4)
     affordable = int(budget / cost)
     if affordable < FEWEST_DESIGNS / 4:
         return _Estimate(fitter, rows)
-    proposal, size = Proposal(n, generator), min(max(1, int(4000 / cost)), 512)
+    proposal, size = Proposal(n, generator), min(max(1, int(10_000 / cost)), 2048)
     pilot = min(2048, affordable // 12)
     for done in range(ROUNDS if pilot >= 50 else 0):
         trial, credit = _Estimate(fitter, rows), np.zeros(1)

@@ -90,7 +90,8 @@ class Largest:
 
     def add(self, values: Array) -> None:
         if (values > self.values[..., :1]).any():
-            self.values = np.sort(np.concatenate([self.values, values], axis=-1))[..., values.shape[-1] :]
+            both = np.partition(np.concatenate([self.values, values], axis=-1), values.shape[-1])
+            self.values = np.sort(both[..., values.shape[-1] :])
 
 
 def tail_index(largest: Array, typical: Array) -> Array:

@@ -68,7 +68,7 @@ def parse_document(text: str) -> dict[str, Any]:
         )
         raise InputError(f"it is not valid TOML: {error}{hint}") from None
     version = document.get("version", FORMAT_VERSION)
-    if version != FORMAT_VERSION:
+    if str(version) not in (f"{FORMAT_VERSION}", f"{FORMAT_VERSION}.0"):
         raise InputError(
             f"{quote(version)} is not known to this bvtui, which reads version {FORMAT_VERSION}", "version"
         )
@@ -131,6 +131,8 @@ def read_setup(path: Path) -> Setup:
         if "step" in document:
             raise InputError("it is a lesson; open it with bvtui tour")
         check_keys(document, ("version", "title", "notice", "source", "experiment", *STAGE_OPTIONS))
+        if "experiment" not in document:
+            raise InputError("it has no [experiment] table")
         with inside("experiment"):
             experiment = from_file(take(document, "experiment", dict, {}), Experiment())
         return Setup(experiment, Stage().change({k: v for k, v in document.items() if k in STAGE_OPTIONS}))

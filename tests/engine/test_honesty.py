@@ -95,9 +95,10 @@ def test_infinite_variance(options, infinite):
     assert all(row.range.to_dict()["limit"] == {"infinite": True} for row in rows if row.range.infinite)
 
 
-def test_a_limit_that_diverges_slowly_is_withheld():
+@pytest.mark.parametrize("sigma", [0.01, 0.3])
+def test_a_limit_that_diverges_slowly_is_withheld(sigma):
     """The variance is the mean of 1 / (x₁² + x₂²), which diverges like a logarithm."""
-    assert bvtui.run(model="features", features="x", n=2, datasets=1).rows[0].range.limit is None
+    assert bvtui.run(model="features", features="x", n=2, sigma=sigma, datasets=1).rows[0].range.limit is None
 
 
 def test_the_limit_is_that_of_the_function_as_it_was_run():

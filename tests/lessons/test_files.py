@@ -2,6 +2,7 @@ import contextlib
 import os
 import re
 import shlex
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -11,10 +12,11 @@ from hypothesis import strategies as st
 import bvtui
 from bvtui.cli import cli, join_range, setup_from
 from bvtui.engine.errors import InputError
+from bvtui.engine.expression import parse_function
 from bvtui.lessons import captions, sharing
 from bvtui.lessons.files import build_setup, presets, read_setup
 from bvtui.lessons.lesson import load_lesson, parse_lesson
-from bvtui.report.scene import Scene
+from bvtui.report.scene import Scene, Stage
 
 SETUPS = [
     ({}, {}),
@@ -158,11 +160,9 @@ def test_files_of_format_version_1_still_open():
     """These are stored as users would have them: never edit them."""
     stored = Path(__file__).parent / "version1"
     setup = read_setup(stored / "experiment.toml")
-    assert sharing.command(setup) == (
-        "bvtui --truth 'abs(x)' --range -1 2 --n 30 --sigma 0.2 --noise laplace --design grid --model rbf --centres 7"
-        " --width 0.4 --lambda 0.1 --features 'x, x^2' --x0 0.5 --datasets 500 --seed 3 --sweep lambda=0.01,0.1"
-        " --view x0 --scope x0 --zoom along --show truth,fits --wildest --arrived 100 --feature 'x^3'"
-    )
+    expected = tomllib.loads((stored / "experiment.toml").read_text(encoding="utf-8"))
+    assert setup.experiment.describe().items() >= expected["experiment"].items()
+    assert setup.stage == Stage("x0", "x0", "along", ("truth", "fits"), True, 100, parse_function("x^3"))
     first, asked, revealed = load_lesson(str(stored / "lesson.toml")).stops
     assert (first.title, first.play, first.setup.stage.arrived, first.setup.experiment.degree) == ("One", True, 3, 2)
     assert (asked.text, revealed.setup.experiment.n, revealed.pin.n) == ("Why?", 80, 40)

@@ -50,12 +50,14 @@ class Fits:
     predictions: Array  # (rows, targets, datasets)
     train: Array  # (rows, datasets): mean squared error on the data that was fitted
     rounding: Array  # (rows, datasets): an estimate of the mean squared rounding error in the predictions
-    leverage: Array | None = None  # (rows, targets, datasets): ‖h(x)‖², where the prediction is h(x)·y
+    leverage: Array | None = None  # (rows, range or x₀, datasets): ‖h(x)‖², where the prediction is h(x)·y
 
     @classmethod
     def empty(cls, rows: int, targets: Targets, batch: Batch, leverage: bool = False) -> "Fits":
         shape = rows, len(targets.t), batch.t.shape[1]
-        return cls(np.empty(shape), np.empty(shape[::2]), np.zeros(shape[::2]), np.empty(shape) if leverage else None)
+        fits = cls(np.empty(shape), np.empty(shape[::2]), np.zeros(shape[::2]))
+        fits.leverage = np.empty((rows, 2, shape[2])) if leverage else None
+        return fits
 
     def put(self, rows: slice, datasets: Any, other: "Fits") -> None:
         for mine, theirs in zip(vars(self).values(), vars(other).values(), strict=True):

@@ -67,9 +67,7 @@ def _quick(degrees: Sequence[int], batch: Batch, targets: Targets, leverage: boo
     mean_leverage = nested @ (np.einsum("kjb,kjb->kb", series, series) / norms)
     fits = Fits(at_targets @ fitted, train, _rounding(mean_leverage, level**2 + scatter / n))
     if leverage:
-        squares = at_targets @ (series / np.sqrt(norms)[:, None])
-        squares *= squares
-        fits.leverage = (nested @ squares.reshape(terms, -1)).reshape(fits.predictions.shape)
+        fits.leverage = np.stack([mean_leverage, nested @ ((at_targets[-1] @ series) ** 2 / norms)], axis=1)
     drift = q.sum(axis=0) ** 2 / norms[-1] * (terms > 1)  # the last q should be orthogonal to the constant
     if leverage:  # for an average that is good to three digits, and has no use for the training error
         return fits, drift < 1e-12
@@ -95,7 +93,7 @@ def _careful(degrees: Sequence[int], batch: Batch, targets: Targets, leverage: b
             fits.predictions[row], fits.train[row] = fitted, np.vecdot(residual, residual) / n
             fits.rounding[row] = _rounding(targets.weights @ squares, size)
             if fits.leverage is not None:
-                fits.leverage[row] = squares
+                fits.leverage[row] = targets.weights @ squares, squares[-1]
         if k < degrees[-1]:
             after = t * basis[:, k]
             alpha = np.vecdot(after, basis[:, k])

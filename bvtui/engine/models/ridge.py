@@ -48,7 +48,8 @@ def ridge(
     fits = Fits(predictions, np.vecdot(residual, residual).T / n, rounding)
     if solution.spread is not None:
         response = at_targets.T @ solution.spread - centre[:, None, None] @ solution.spread
-        fits.leverage = np.vecdot(response, response).transpose(1, 2, 0) + intercept / n
+        squares = np.vecdot(response, response) + intercept / n
+        fits.leverage = np.stack([(squares @ weights).T, squares[..., -1].T], axis=1)
     return fits
 
 
