@@ -7,8 +7,7 @@ import os
 def main() -> None:
     # The matrices are small, so more BLAS threads would only spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Start-up makes many objects and frees none, so collecting at the usual rate only slows it.
-    gc.set_threshold(50_000)
+    gc.set_threshold(10_000)  # start-up makes many objects and frees none
     from bvtui.cli import cli
 
     cli(prog_name="bvtui")

@@ -148,7 +148,9 @@ def _tree(source: str) -> ast.AST:
 
 def _evaluate(source: str, x: Array) -> Array:
     names = {"x": x, "pi": np.float64(math.pi), "e": np.float64(math.e), "tau": np.float64(math.tau)}
-    value = SimpleEval(OPERATORS, FUNCTIONS, names).eval(source, _tree(source))
+    evaluator = SimpleEval(OPERATORS, FUNCTIONS, names)
+    value = evaluator.eval(source, _tree(source))
+    evaluator.nodes.clear()  # they refer back to it, and that cycle would hold on to x until the collector ran
     return np.asarray(value, dtype=np.float64)
 
 

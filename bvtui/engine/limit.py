@@ -67,6 +67,21 @@ def limits(experiment: Experiment, seed: int = 0) -> Limits:
     return known_limits(experiment, seed)
 
 
+class LazyLimits:
+    """An experiment's limits, found on first use and then kept."""
+
+    def __init__(self, experiment: Experiment) -> None:
+        self._experiment, self.known = experiment, known_limits(experiment)
+
+    def find(self) -> Limits:
+        self.known = self.known or limits(self._experiment)
+        return self.known
+
+    def of(self, row: int, scope: int) -> Limit | None:
+        settings = self._experiment.rows[row]
+        return INFINITE if settings.learner.infinite_variance(settings) else self.find()[scope][row]
+
+
 def search(experiment: Experiment, seed: int = 0) -> Iterator[None]:
     """Find the limits, pausing every few milliseconds."""
     if known_limits(experiment, seed):

@@ -3,19 +3,21 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 
 from bvtui.engine.arrays import Array
 from bvtui.engine.experiment import Experiment
-from bvtui.engine.limit import INFINITE, Limit, Limits, known_limits, limits
+from bvtui.engine.limit import LazyLimits, Limit
 from bvtui.engine.moments import tail_index
 from bvtui.engine.tally import CHECKPOINTS, CROSS, ERROR, GAP, NOISE, SCOPES, TAIL, Tally
 
 FEWEST_TO_SETTLE = 100
 HEAVIEST_TAIL = 0.55
+# A run that only just passes has probably missed some wild datasets, so its interval is widened to keep its coverage.
+HEAVY_TAIL, WIDENING = 0.47, 8
 HEAVIEST_TAIL_NEARBY = 0.7  # fits this wild elsewhere reach x₀ too, more rarely than a run can see
 FLOOR = 6  # chance alone puts bias² above 6·variance/N in under 2% of runs
 NEGLIGIBLE = 100  # times the estimated rounding error
@@ -115,12 +117,7 @@ class Result:
         self.sweep = self.experiment.sweep.knob
         self.grid, self.truth = tally.fitter.x[:-1], tally.fitter.truth[:-1]
         self.weights = self.experiment.rule.weights
-        self._limits = known_limits(self.experiment)
-
-    def limits(self, find: bool = True) -> Limits:
-        if find and not self._limits:
-            self._limits = limits(self.experiment)
-        return self._limits
+        self.limits = LazyLimits(self.experiment)
 
     @property
     def mean_fit(self) -> Array:
@@ -145,7 +142,10 @@ class Result:
         rounding = tally.rounding / count
         floor = NEGLIGIBLE * np.minimum(rounding, 1e-12 * self._scale)
         ill = (rounding > 1e-6 * (means[ERROR] + noise)[:, 0]) & (rounding > 1e-12 * self._scale)
-        settled = self._light_tailed(floor)
+        index = self._tail_index(floor)
+        settled = (index < HEAVIEST_TAIL) & (index[:, :1] < HEAVIEST_TAIL_NEARBY)
+        widening = 1 + WIDENING * np.clip(index - HEAVY_TAIL, 0, 1)
+        formula_se = errors[ERROR] * widening * (errors[ERROR] > floor[:, None])
         apart = ((tally.wildest_fit - deviation.mean[:, None]) ** 2 * tally.scopes).sum(axis=-1)
         share = apart / np.maximum(count * variance, 1e-300)
 
@@ -161,13 +161,13 @@ class Result:
                 gap_se=float(errors[GAP, r, s]) if count > 1 else None,
                 median=float(medians[r, s]),
                 settled=trusted,
-                formula_se=float(errors[ERROR, r, s] * (errors[ERROR, r, s] > floor[r])) if trusted else None,
+                formula_se=float(formula_se[r, s]) if trusted else None,
                 bias2_floor=float(max(FLOOR * variance[r, s] / (count - 1) if count > FLOOR else 0, floor[r])),
                 rounding_floor=float(floor[r]),
                 wildest=int(tally.wildest[r, s]),
                 wildest_share=min(float(share[r, s]), 1.0),
                 infinite=infinite,
-                find_limit=lambda: INFINITE if infinite else self.limits()[s][r],
+                find_limit=partial(self.limits.of, r, s),
             )
 
         reasons = [row.learner.infinite_variance(row) for row in self.experiment.rows]
@@ -182,14 +182,14 @@ class Result:
         variance = np.var(self.truth - self.truth[0]) + self.tally.fitter.sigmas**2
         return np.asarray(np.where(variance > 0, variance, self.truth[0] ** 2))
 
-    def _light_tailed(self, floor: Array) -> np.ndarray:
-        """Whether the errors' tail is light enough for a standard error to mean what it says."""
+    def _tail_index(self, floor: Array) -> Array:
+        """How heavy the errors' tail is, which decides whether a standard error means what it says."""
         if self.datasets < FEWEST_TO_SETTLE:
-            return np.zeros((len(floor), 2), dtype=bool)
+            return np.full((len(floor), 2), np.inf)
         largest = self.tally.tail.values[..., -min(TAIL, math.isqrt(self.datasets) + 2) :]
         index = tail_index(largest, self.tally.errors.median())
         index[self.tally.terms.mean[ERROR] <= floor[:, None]] = 0  # an exact fit has no tail but rounding
-        return (index < HEAVIEST_TAIL) & (index[:, :1] < HEAVIEST_TAIL_NEARBY)
+        return index
 
     def dataset(self, row: int, index: int) -> Dataset:
         """One of the first sixteen datasets, the newest, or the row's wildest."""

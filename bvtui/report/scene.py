@@ -102,7 +102,13 @@ class Scene:
 
     @classmethod
     def of(cls, result: Result, scope: str = "range", limit: bool = True) -> "Scene":
-        return cls(result.experiment, result, Stage(scope=scope), result, result.limits(find=limit))
+        return cls(
+            result.experiment,
+            result,
+            Stage(scope=scope),
+            result,
+            result.limits.find() if limit else result.limits.known,
+        )
 
     @property
     def scope(self) -> str:

@@ -20,6 +20,8 @@ def test_calibration_over_200_seeds():
         assert settled[:3].min() >= 0.95 and settled[7] <= 0.1
         pairs = [(s, total) for run in scopes for s, total in zip(run, values.TOTAL[name], strict=True) if s.settled]
         assert np.mean([abs(s.formula - total) <= 2 * s.formula_se for s, total in pairs]) >= 0.9
+        fourth = [run[3] for run in scopes if run[3].settled]  # the degree that is on the edge of settling
+        assert np.mean([abs(s.formula - values.TOTAL[name][3]) <= 2 * s.formula_se for s in fourth]) >= 0.9
         assert all(s.formula_se is None for run in scopes for s in run if not s.settled)
         assert np.mean([run[7].bias2_resolved for run in scopes]) < 0.05
         assert all(run[2].bias2_resolved for run in scopes)

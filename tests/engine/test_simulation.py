@@ -1,3 +1,6 @@
+import gc
+import tracemalloc
+
 import numpy as np
 import pytest
 from pytest import approx
@@ -124,6 +127,18 @@ def test_the_range_average_is_the_integral(truth):
     assert result.rows[0].range.bias2 == approx(
         np.mean((np.polynomial.Polynomial.fit(x, f(x), 8)(fine) - f(fine)) ** 2), rel=2e-3
     )
+
+
+def test_memory_does_not_grow_with_the_datasets():
+    simulation = Simulation(Experiment())
+    gc.disable()  # so that it has to hold without the collector
+    tracemalloc.start()
+    try:
+        held = [(simulation.advance(count), tracemalloc.get_traced_memory()[0])[1] for count in (20_480, 204_800)]
+    finally:
+        tracemalloc.stop()
+        gc.enable()
+    assert held[1] < 1.05 * held[0]
 
 
 def test_a_slow_model_is_not_refitted_when_the_probe_moves():
