@@ -24,7 +24,7 @@ def error_axis(scene: Scene, lows: Sequence[float], depth: float) -> Axis:
     typical = [s.median if s.infinite else min(s.formula, 3 * max(s.median, s.bias2)) or s.formula for s in scopes]
     real = [value for value, s in zip(typical, scopes, strict=True) if value > s.rounding_floor]
     real = real or [float(truth.var()) + noise or 1.0]
-    high = min((3 if depth > 40 else 2.2) * max(real), 1e12 * min(real))
+    high = min(3 * max(real), 1e12 * min(real))
     return log_axis(min(max(min(lows, default=0), min(real) / depth), min(real) / 1.2), high)
 
 
@@ -79,8 +79,8 @@ def errors_chart(scene: Scene) -> Chart:
         return _frame(scene, "Where the error comes from", y_axis, [], x)
     total, median = _finite(scopes, lambda s: s.formula), np.array([s.median for s in scopes])
     # Bias² that cannot be told from zero sits on the bottom edge, hollow, so that it never seems to rise.
-    bias2 = _finite(scopes, lambda s: s.bias2 if s.bias2_resolved else y_axis.low)
-    unresolved = _finite(scopes, lambda s: not s.bias2_resolved) == 1
+    bias2 = _finite(scopes, lambda s: s.bias2 if s.bias2_resolved else y_axis.low if s.bias2_negligible else np.nan)
+    unresolved = _finite(scopes, lambda s: s.bias2_negligible) == 1
     series = _ghost(
         scene, x, lambda s: s.formula, lambda s: s.variance, lambda s: s.bias2 if s.bias2_resolved else np.nan
     )
@@ -88,7 +88,7 @@ def errors_chart(scene: Scene) -> Chart:
         series.append(Series("hollow", "bias", x[unresolved], bias2[unresolved], "≈ 0"))
     series += _curve("median", x, median, "median") if scene.any_infinite else []
     series += _curve("total", x, total, "total")
-    series += _curve("variance", x, _finite(scopes, lambda s: s.variance), "variance")
+    series += _curve("variance", x, _finite(scopes, lambda s: s.variance), "variance") * (scene.count > 1)
     series += _curve("bias", x, bias2, "bias²", np.where(unresolved, np.nan, bias2))
     chart = _frame(scene, "Where the error comes from", y_axis, series, median if scene.ranking.by_median else total)
     return replace(chart, series=sorted(chart.series, key=lambda s: s.role in ("total", "best")))

@@ -124,7 +124,7 @@ SYMBOLS = (("f", "truth"), ("f̂", "one fit"), ("f̄", "mean fit"), ("ε", "nois
 def _remedies(canvas: Canvas, scene: Scene, boxed: bool, remedy: int | None) -> None:
     title = f"Remedies · {row_name(scene)} · {where(scene)}"
     if trial := scene.trial:
-        columns = remedy_table.columns(trial, spread=canvas.width >= 100 + remedy_table.tried_width(trial))
+        columns = remedy_table.columns(trial, spread=canvas.width >= 101 + remedy_table.tried_width(trial))
         lines = remedy_table.explain_gaps(trial, lay_out(columns, canvas.look.spell, canvas.width - 2 - 3 * boxed))
         _rows(canvas, lines, -1 if remedy is None else remedy, boxed, [Choose("remedy", i) for i in range(len(lines))])
         title += f" · each on the same {trial.datasets:,} datasets"

@@ -36,7 +36,7 @@ def histogram_chart(scene: Scene, columns: int) -> Chart:
             series.append(Series("note", "variance", [centre], [1], " variance ∞ "))
         else:
             spread = numbers.variance**0.5
-            bias = f"bias {mean - truth:+.2g}" if numbers.bias2_resolved else "bias ≈ 0"
+            bias = f"bias {mean - truth:+.2g}" if not numbers.bias2_negligible else "bias ≈ 0"
             series.append(Series("post", "mean", [mean], label="mean"))
             series.append(Series("span", "bias", [truth, mean], [1], bias))
             width = f"√variance {spread:.2g}" if numbers.variance > numbers.rounding_floor else "variance ≈ 0"
@@ -66,9 +66,10 @@ def along_chart(scene: Scene) -> Chart:
     if scene.count:
         x, bias = smooth(result, result.mean_fit[row] - result.truth, 121)
         variance = np.exp(np.interp(x, result.grid, np.log(result.variance[row] + 1e-300)))
-        resolved = bias**2 > FLOOR * variance / scene.count * (scene.count > FLOOR)
+        resolved = bias**2 > FLOOR * variance / max(scene.count - 1, 1)
         series.append(Series("line", "variance", x, variance, "variance" + " → ∞" * bool(scene.numbers.infinite)))
-        if len(unresolved := x[::10][~(resolved | np.roll(resolved, 2) | np.roll(resolved, -2))[::10]]):
+        unresolved = x[::10][~(resolved | np.roll(resolved, 2) | np.roll(resolved, -2))[::10]]
+        if scene.count > FLOOR and len(unresolved):
             series.insert(0, Series("hollow", "bias", unresolved, np.full(len(unresolved), y_axis.low), "≈ 0"))
         series.append(Series("line", "bias", x, np.where(resolved, bias**2, np.nan), "bias²"))
     return Chart(title, Axis(*experiment.range), y_axis, series, "x", "probe")

@@ -218,7 +218,7 @@ class Experiment(Settings):
     def differences(self, base: Experiment) -> dict[str, Any]:
         """The fewest options that turn `base` into this experiment."""
         wanted = self.describe()
-        kept: dict[str, Any] = wanted | ({"model": self.estimator} if self.estimator else {})
+        kept: dict[str, Any] = wanted | ({"model": replace(self.estimator, changed=())} if self.estimator else {})
         for name in reversed(wanted):
             fewer = {key: value for key, value in kept.items() if key != name}
             try:

@@ -71,10 +71,10 @@ def rank(result: Result, scope: str) -> Ranking:
 
 
 def diagnose(result: Result, row: int, scope: str) -> str:
-    """One of underfit, overfit and floor. At the floor, bias² and variance are under a quarter of the error."""
+    """One of underfit, overfit and floor. At the floor, bias² and variance are under a third of the error."""
     numbers = result.rows[row].scope(scope)
     if numbers.infinite:
         return "overfit"
-    if numbers.bias2 + numbers.variance <= max(numbers.formula / 4, numbers.rounding_floor):
+    if numbers.bias2 + numbers.variance <= max(numbers.formula / 3, numbers.rounding_floor):
         return "floor"
     return "underfit" if numbers.bias2 > numbers.variance else "overfit"

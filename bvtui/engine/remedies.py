@@ -63,7 +63,9 @@ def _more_complex(base: Experiment, extra: Function) -> Changes:
 
 def _penalty(base: Experiment) -> float:
     if "lambda" not in base.knobs:
-        raise Inapplicable(f"{base.learner.name} has no λ")
+        raise Inapplicable(
+            f"no knob of {base.learner.name} is known to be a λ" if base.estimator else f"{base.learner.name} has no λ"
+        )
     return base.lam
 
 
@@ -112,7 +114,7 @@ class Outcome:
     variance: Change | None = None
     total: Change | None = None
     held: bool | None = None  # None where the run cannot tell
-    because: str = ""  # if it did not hold: the term "barely" fell, or there was "no bias" to remove
+    because: str = ""  # if it did not hold: the term "barely" fell, or "bias ≈ 0" already
     helps: bool | None = None  # whether the total clearly fell or clearly rose
     gain: float = -np.inf
 
@@ -227,7 +229,7 @@ def _judge(outcome: Outcome, before: _Run, after: _Run) -> Outcome:
         return (
             _rule(outcome, bias2.value, errors[0], old.bias2)
             if old.bias2_resolved
-            else replace(outcome, held=False, because="no bias")
+            else replace(outcome, held=False, because="bias ≈ 0")
         )
     if not sure and helps is not None and abs(bias2.value) < abs(total.value) / 2:
         return replace(outcome, held=helps)  # wild datasets hide the size of the change, but not its sign

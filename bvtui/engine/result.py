@@ -53,6 +53,12 @@ class Scope:
     def bias2_resolved(self) -> bool:
         return self.bias2 > self.bias2_floor
 
+    @property
+    def bias2_negligible(self) -> bool:
+        """Unresolved, and known to be small. With a handful of datasets, or no mean fit, it is merely unknown."""
+        known = self.bias2_floor <= max(self.variance, self.rounding_floor) and not self.infinite
+        return known and not self.bias2_resolved
+
     def to_dict(self, limit: bool = True) -> dict[str, Any]:
         names = ("bias2", "variance", "noise", "formula", "measured", "gap_se", "median", "settled", "formula_se")
         found = self.limit if limit or self.infinite else None
@@ -162,7 +168,7 @@ class Result:
                 median=float(medians[r, s]),
                 settled=trusted,
                 formula_se=float(formula_se[r, s]) if trusted else None,
-                bias2_floor=float(max(FLOOR * variance[r, s] / (count - 1) if count > FLOOR else 0, floor[r])),
+                bias2_floor=float(max(FLOOR * variance[r, s] / (count - 1) if count > 1 else np.inf, floor[r])),
                 rounding_floor=float(floor[r]),
                 wildest=int(tally.wildest[r, s]),
                 wildest_share=min(float(share[r, s]), 1.0),

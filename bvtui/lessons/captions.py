@@ -8,15 +8,16 @@ from bvtui.engine.errors import InputError, quote, suggest
 from bvtui.engine.experiment import Experiment
 from bvtui.engine.tally import SCOPES
 from bvtui.report.scene import Scene
-from bvtui.report.text import amount, bias2, number, percent, rough, row_name, short
+from bvtui.report.text import amount, bias2, estimate, percent, rough, row_name, short
 
 FIELD = re.compile(r"\{\{|\}\}|\{((?:(?:pinned|x0|range)\.)*)([A-Za-z][A-Za-z0-9_]*)(?:@([\w.+-]+))?\}")
 UNKNOWN = "…"
 
 
 def _limit(scene: Scene) -> str:
-    limit = scene.limit(scene.experiment.selected)
-    return number(limit.total) if limit else "unknown" if scene.limits_found else UNKNOWN
+    if limit := scene.limit(scene.experiment.selected):
+        return estimate(limit.total, limit.total_se)
+    return UNKNOWN if scene.limit_pending(scene.experiment.selected) else "unknown"
 
 
 def _amount(name: str) -> Callable[[Scene], str]:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from bvtui.engine.result import Scope
 from bvtui.report.scene import Scene
 from bvtui.report.table import Column
-from bvtui.report.text import Line, Span, amount, bias2, number, rough, short, where
+from bvtui.report.text import Line, Span, amount, bias2, estimate, number, rough, short, where
 
 BLANK = ("", "text")
 
@@ -49,8 +49,8 @@ def columns(scene: Scene) -> list[Column]:
 
     def limit_cell(i: int, numbers: Scope) -> Span:
         if limit := scene.limit(i):
-            return number(limit.total), "warning" if limit.infinite else "text"
-        return "–" if scene.limits_found else "…", "faint"
+            return estimate(limit.total, limit.total_se), "warning" if limit.infinite else "text"
+        return "…" if scene.limit_pending(i) else "–", "faint"
 
     def change(value: Callable[[Scope], float]) -> list[Span]:
         def cell(i: int, numbers: Scope) -> Span:
@@ -104,7 +104,8 @@ def key(scene: Scene) -> Line:
     """What the marks that are in use mean."""
     marks = [
         (scene.best is not None, "★", "best", "best by median" if scene.count and scene.ranking.by_median else "best"),
-        (any(bias2(s) == "≈ 0" for s in scene.scopes), "≈ 0", "dim", "too small to measure"),
+        (any(s.bias2_negligible for s in scene.scopes), "≈ 0", "dim", "too small to measure"),
+        (any(bias2(s) == "–" for s in scene.scopes), "–", "dim", "cannot be told"),
         (any(not s.settled for s in scene.scopes), "~", "total", "unsettled"),
         (any(s.infinite for s in scene.scopes), "∞", "warning", "infinite variance"),
         (

@@ -18,7 +18,7 @@ def verdict(outcome: Outcome) -> Span:
 def _change(change: Change | None, role: str, spread: bool) -> Span:
     if change is None:
         return "", role
-    text = rough(change.value, signed=True)
+    text = rough(change.value, signed=True) if change.value else "≈ 0"
     if change.se is None:
         return (f"{text}~" if change.value and math.isfinite(change.value) else text), role
     return (f"{text:7} ± {rough(2 * change.se)}" if spread and change.value else text), role
@@ -44,7 +44,7 @@ def columns(trial: Trial, spread: bool = True) -> list[Column]:
         Column(" Δ bias²", [_change(o.bias2, "bias", spread) for o in outcomes], width, "bias"),
         Column(" Δ var.", [_change(o.variance, "variance", spread) for o in outcomes], width, "variance"),
         Column(" Δ total ± 2 s.e.", totals, 16, "total"),
-        Column("rule", [verdict(o) for o in outcomes], 9),
+        Column("rule", [verdict(o) for o in outcomes], 10),
     ]
 
 

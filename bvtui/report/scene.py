@@ -146,6 +146,10 @@ class Scene:
     def limits_found(self) -> bool:
         return SCOPES.index(self.scope) < len(self.limits)
 
+    def limit_pending(self, row: int) -> bool:
+        settings = self.experiment.rows[row]
+        return not self.limits_found and settings.learner.has_limit(settings)
+
     def limit(self, row: int) -> Limit | None:
         if self.count and self.scopes[row].infinite:
             return self.scopes[row].limit
@@ -154,8 +158,10 @@ class Scene:
     @property
     def pinned_row_by_row(self) -> bool:
         """Whether the pin is the same sweep in another setting."""
-        theirs = (self.pinned or self).experiment
-        return theirs.sweep.knob == self.experiment.sweep.knob and theirs.key != self.experiment.key
+        theirs, knob = (self.pinned or self).experiment, self.experiment.sweep.knob
+        if theirs.sweep.knob != knob:
+            return False
+        return theirs.key[0].at(knob, self.experiment.sweep.values[0]) != self.experiment.key[0]
 
     def pinned_numbers(self, row: int) -> Scope | None:
         """What a row is compared with: the pinned row of the same value, or the pinned selection in another sweep."""

@@ -4,7 +4,7 @@ from bvtui.engine.ranking import diagnose
 from bvtui.engine.result import FEWEST_TO_SETTLE
 from bvtui.report import remedy_table
 from bvtui.report.scene import Scene
-from bvtui.report.text import amount, bias2, number, percent, rough, row_name, short
+from bvtui.report.text import amount, bias2, estimate, number, percent, rough, row_name, short
 
 OPENING = (
     "One dataset: noisy points drawn from the truth, and the model fitted to them.",
@@ -64,7 +64,7 @@ def _verdict(scene: Scene) -> str:
         "overfit": (numbers.variance, "variance: the fits disagree", "overfits"),
     }[state]
     if level:
-        opening = "is level with " + " and ".join(row_name(scene, i) for i in sorted(contenders - {selected}))
+        opening = "cannot yet be told from " + " or ".join(row_name(scene, i) for i in sorted(contenders - {selected}))
     opening = "is best here" if selected == scene.best else opening
     better = "" if scene.best in (None, selected) else f" {_subject(scene, scene.best)} does best."
     reading = f"{percent(share / whole).capitalize()} of its error is {cause}"
@@ -84,6 +84,7 @@ def _wildest(scene: Scene) -> str:
 def _at_probe(scene: Scene) -> str:
     numbers = scene.numbers
     centre = f"centre {numbers.bias2**0.5:.2g} off the truth" if numbers.bias2_resolved else "centre on the truth"
+    centre = centre if numbers.bias2_resolved or numbers.bias2_negligible else "have no clear centre yet"
     spread = f"{numbers.variance**0.5:.2g}" if numbers.variance > numbers.rounding_floor else "0"
     return (
         f"At x₀ = {short(scene.experiment.probe)} the fits {centre} (bias² {bias2(numbers)}) "
@@ -102,6 +103,6 @@ def _train_and_test(scene: Scene) -> str:
 def _convergence(scene: Scene) -> str:
     numbers, limit = scene.numbers, scene.limit(scene.experiment.selected)
     spread = "" if not numbers.formula_se else f" ± {rough(2 * numbers.formula_se)}"
-    goal = f", against a limit of {number(limit.total)}" if limit else ""
+    goal = f", against a limit of {estimate(limit.total, limit.total_se)}" if limit else ""
     formula = amount(numbers.formula, numbers)
     return f"After {scene.count:,} datasets the formula gives {formula}{spread}{goal}.{_doubt(scene)}"

@@ -89,8 +89,15 @@ def amount(value: float, numbers: Scope) -> str:
 
 
 def bias2(numbers: Scope) -> str:
-    """Where the variance is infinite the mean fit may not exist, so an unresolved bias² is unknown, not small."""
-    return number(numbers.bias2) if numbers.bias2_resolved else "–" if numbers.infinite else "≈ 0"
+    return number(numbers.bias2) if numbers.bias2_resolved else "≈ 0" if numbers.bias2_negligible else "–"
+
+
+def estimate(value: float, error: float) -> str:
+    """A number, without the decimals that its standard error makes meaningless."""
+    text = number(value)
+    if not error > 0 or "e" in text:
+        return text
+    return f"{value:.{min(len(text.partition('.')[2]), max(math.ceil(-math.log10(error / 2)), 0))}f}"
 
 
 def short(value: Any) -> str:

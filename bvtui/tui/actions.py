@@ -122,6 +122,7 @@ def _view(name: str) -> Run:
     return lambda c: c.show_view(name)
 
 
+PAGING = ("pageup", "b", "pagedown", "n")
 QUIT = Action(("q", "ctrl+c", "ctrl+q"), "q", "quit", lambda c: c.host.exit())
 SUSPEND = Action(("ctrl+z",), "", "", lambda c: c.host.action_suspend_process())
 CHOOSING = [
@@ -133,7 +134,7 @@ CHOOSING = [
     *_pair((",",), (";",), ", ;", "move x₀", lambda c, by: c.nudge(by, "x0")),
     *_pair(("-", "_"), ("+", "="), "+ -", "faster, slower", _speed),
     *(Action((str(i),), "1…5" * (i == 1), "views" * (i == 1), _view(name)) for i, name in enumerate(VIEWS, 1)),
-    *_pair(("pageup", "b"), ("pagedown", "n"), "PgDn PgUp", "step through a tour", touring.step),
+    *_pair(PAGING[:2], PAGING[2:], "PgDn PgUp", "step through a tour", touring.step),
     Action(("escape",), "", "", lambda c: c.session.set_stage(zoom=None, wildest=False)),
     Action(("ctrl+p",), "Ctrl+P", "presets and commands", _palette),
 ]

@@ -103,8 +103,10 @@ class Explorer(App[None]):
         controller, overlay = self.controller, self.controller.overlay
         if isinstance(event, events.Key):
             actions.press(controller, event.character if event.is_printable and event.character else event.key)
-            if self._slides:
+            if self._slides:  # turning a page keeps it going, and any other key holds it for a question
                 self._slides.reset()
+                if event.key not in actions.PAGING:
+                    self._slides.pause()
         elif isinstance(event, events.Paste):
             if isinstance(overlay, Prompt | Menu):
                 overlay.editor.insert(event.text.strip())

@@ -3,7 +3,6 @@
 from bvtui.charts.canvas import Canvas, wrap
 from bvtui.charts.panels import Choose
 from bvtui.engine.result import FEWEST_TO_SETTLE
-from bvtui.lessons import captions
 from bvtui.report.scene import VIEWS, Scene
 from bvtui.report.sentences import sentence
 from bvtui.report.text import Line
@@ -53,14 +52,15 @@ def caption(controller: Controller, scene: Scene, width: int, most: int) -> Canv
     session, look = controller.session, controller.look
     stop, lesson = session.stop, session.lesson
     assert stop and lesson
-    text = scene.failure or controller.notice or captions.fill(stop.text, scene) or sentence(scene)
+    words, staged = session.caption(scene)
+    text = scene.failure or controller.notice or words or sentence(scene)
     lines = wrap(look.spell(text), min(width - 4, 130))
     canvas = Canvas(width, min(max(len(lines), 3 if width < 116 else 2) + 2, most), look)
     for y, line in enumerate(lines, 1):
-        canvas.text(2, y, line, "best" if stop.asking else "text")
+        canvas.text(2, y, line, "faint" if text == words and not staged else "best" if stop.asking else "text")
     last = session.position == len(lesson.stops) - 1
     keys = hints(("PgDn", "reveal" if stop.asking else "next"), ("PgUp", "back"), ("t", "steps"), ("?", "help"))[last:]
-    changed = [[("changed from the lesson", "warning")]] * (session.experiment != stop.setup.experiment)
+    changed = [[("changed from the lesson", "warning")]] * (not staged)
     title = " · ".join(
         filter(None, [stop.title or lesson.title, f"{stop.step} of {lesson.steps}", "predict" * stop.asking])
     )

@@ -11,6 +11,7 @@ from bvtui.engine.experiment import Experiment
 from bvtui.engine.limit import Limits, known_limits
 from bvtui.engine.result import Result
 from bvtui.engine.simulation import Simulation
+from bvtui.lessons import captions
 from bvtui.lessons.files import Setup
 from bvtui.lessons.lesson import Lesson, Stop
 from bvtui.report.scene import Scene
@@ -29,7 +30,7 @@ class Session:
         self.speed: float = 1
         self.pin: Experiment | None = None  # kept at the same count, so that differences are on the same draws
         self.lesson: Lesson | None = None
-        self.position = 0
+        self.position, self._caption = 0, ""
         self._shown: Progress | None = None
         self._held: tuple[float, Result] | None = None
         self._range_limits: tuple[object, Limits] = None, []
@@ -205,9 +206,19 @@ class Session:
     def stop(self) -> Stop | None:
         return self.lesson.stops[self.position] if self.lesson else None
 
+    def caption(self, scene: Scene) -> tuple[str, bool]:
+        """The step's words, and whether they describe the screen. Once they do not, their numbers stop following it."""
+        stop = self.stop
+        assert stop
+        staged = self.experiment == stop.setup.experiment and self.pin == stop.pin
+        staged = staged and (int(self.count) == stop.setup.stage.arrived or (stop.play and self.count <= self.goal))
+        if staged and scene.experiment == self.experiment:
+            self._caption = captions.fill(stop.text, replace(scene, stage=stop.setup.stage))
+        return self._caption or captions.FIELD.sub(captions.UNKNOWN, stop.text), staged
+
     def go_to(self, lesson: Lesson, position: int, animate: bool = True) -> None:
-        if lesson is not self.lesson:
-            self.history.append(self.experiment)
+        self.history.clear()
+        self._caption = ""
         self.lesson, self.position = lesson, min(max(position, 0), len(lesson.stops) - 1)
         stop = lesson.stops[self.position]
         self.pin = stop.pin

@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from itertools import zip_longest
 
 from bvtui.engine import limit
 from bvtui.engine.errors import InputError
@@ -19,6 +20,7 @@ from bvtui.engine.simulation import Simulation
 
 SLICE = 0.1  # seconds: work shorter than this is shown whole, and longer work as it grows
 CALM = 0.2  # seconds without a change before the limit is sought
+SLOW = 1000  # microseconds for a dataset
 PILOT_BUDGET, PILOT_MOST = 30_000, 256  # microseconds and datasets
 
 
@@ -66,8 +68,8 @@ class Worker:
             return
         # One fit of a slow model cannot be interrupted, so it is left to end by itself while a new thread goes on.
         idle = self.progress and self.progress.request == before and not self.progress.busy
-        stuck = before and not idle and before.experiment.cost > 1000
-        if self._thread is None or (before and stuck and before.experiment.key != request.experiment.key):
+        slow = before and before.experiment.cost > SLOW and before.experiment.key != request.experiment.key
+        if self._thread is None or (slow and not idle):
             self._asked.set()
             self._asked, self._jobs = threading.Event(), self._jobs.successor()
             self._thread = threading.Thread(target=self._run, args=(self._asked, self._jobs), name="bvtui", daemon=True)
@@ -186,16 +188,11 @@ class _Jobs:
     def _work(self, request: Request, simulation: Simulation) -> Iterator[None]:
         if self.pilot is None:
             size = min(max(int(PILOT_BUDGET / request.experiment.cost), 3), PILOT_MOST)
-            fitted = (
-                simulation
-                if simulation.count <= size <= request.count
-                else Simulation(request.experiment, self.checkpoint)
-            )
-            self.pilot = fitted.advance(size)
-        for trial in self.trials:
+            on_the_way = simulation.count <= size <= request.count
+            self.pilot = (simulation if on_the_way else Simulation(request.experiment, self.checkpoint)).advance(size)
+        for _, trial in zip_longest(simulation.batches(request.count), self.trials):  # in turns, so that both grow
             self.trial = trial or self.trial
             yield
-        yield from simulation.batches(request.count)
         if self.pin and self.pin.experiment.key == simulation.experiment.key:
             self.pin.rewind(simulation.result())
         elif self.pin:

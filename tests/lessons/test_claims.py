@@ -47,7 +47,7 @@ def test_story():
     rows = scene.result.rows
     assert scene.best == 2 and not at[8].bias2_resolved and at[8].variance > 10 * at[1].variance
     assert min(rows, key=lambda r: r.train) is max(rows, key=lambda r: r.range.measured) is rows[7]
-    assert rows[7].train < 0.09 and rows[7].x0.variance < at[8].variance / 10
+    assert sorted(rows, key=lambda r: -r.train) == list(rows) and rows[7].x0.variance < at[8].variance / 10
     assert at[2].bias2 == approx(at[1].bias2, rel=0.01) and at[1].variance < at[2].variance > at[3].variance
     assert all(abs(s.gap) < 3 * s.gap_se for s in (rows[2].x0, rows[2].range))
     quiet = Simulation(scene.experiment.change({"sigma": 0})).advance(4000).rows  # what is left comes from the x alone

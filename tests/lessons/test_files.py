@@ -41,6 +41,11 @@ def test_the_command_and_the_file_reproduce_the_screen(options, stage):
     assert same(read_setup(Path("saved.toml")), setup)
 
 
+def test_the_command_keeps_an_estimators_parameters():
+    line = "bvtui --estimator sklearn.svm:SVR --param epsilon=0.9 --sweep kernel=rbf,linear"
+    assert sharing.command(setup_from(cli.make_context("bvtui", shlex.split(line)[1:]).params)) == line
+
+
 def test_the_command_is_the_shortest():
     assert sharing.command(build_setup({"sigma": 0.3, "sweep": "degree=1..8"})) == "bvtui"
     assert sharing.command(build_setup({"preset": "bishop", "seed": 2})) == "bvtui --preset bishop --seed 2"

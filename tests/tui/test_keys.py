@@ -116,7 +116,9 @@ async def test_a_pin_taken_early_keeps_up_with_the_count():
     async with explorer(stage={"arrived": 20}) as app:
         await app.press("p", "f")
         assert re.search(r"▸ +3 ★.* 0 +0 +0 ", app.screen)
-        await app.press("s", "u", "p")
+        await app.type("degree", "10")
+        assert "change from the pinned degree 3" in app.screen
+        await app.press("u", "p")
         assert "Δ total" not in app.screen
 
 
@@ -178,6 +180,8 @@ async def test_going_back_in_a_tour_shows_what_was_shown():
         assert app.screen == before
         await app.press("t", *"dips", "enter")
         assert f"to {number(bvtui.run().rows[2].range.variance)} despite" in app.prose
+        await app.press("s", "u", "u", "s")
+        assert f"to {number(bvtui.run().rows[2].range.variance)} despite" in app.prose  # its numbers stay its own
         await app.press("t", *"leave", "enter")
         assert "q quit" in app.screen
 
@@ -186,6 +190,12 @@ async def test_a_lesson_plays_unattended_in_any_language():
     lesson = parse_lesson("[[step]]\ncaption = '[b]一'\n[[step]]\ncaption = 'Смещение 偏差 {n}'", "mine")
     async with explorer(app_options={"lesson": lesson, "auto": 0.5}) as app:
         await app.until(lambda: "Смещение 偏差 40" in app.screen)
+        await app.until(lambda: "[b]一" in app.screen)
+        await app.press("x")
+        held = app.session.position
+        await asyncio.sleep(0.7)
+        assert app.session.position == held
+        await app.press("pagedown")
         await app.until(lambda: "[b]一" in app.screen)
 
 
