@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterator
 from typing import Any
 
+from bvtui.charts.display import DISPLAY_OPTIONS
 from bvtui.engine import result as engine
 from bvtui.engine.errors import InputError
 from bvtui.engine.limit import limits
@@ -57,6 +58,6 @@ def explore(**options: Any) -> None:
     """Open the explorer in this terminal. It also takes `view`, `scope`, `glyphs`, `theme` and `fps`."""
     from bvtui.tui.launch import launch
 
-    display = {name: options.pop(name) for name in ("glyphs", "theme", "fps") if name in options}
+    display = {name: options.pop(name) for name in DISPLAY_OPTIONS if name in options}
     stage = {name: options.pop(name) for name in STAGE_OPTIONS if name in options}
     launch(build_setup(options, stage), **display)

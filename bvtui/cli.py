@@ -15,6 +15,7 @@ from bvtui.charts.display import DISPLAY_OPTIONS
 from bvtui.engine.errors import InputError, quote
 from bvtui.engine.experiment import Experiment
 from bvtui.engine.kinds import Choice, Number
+from bvtui.engine.limit import limits
 from bvtui.engine.models.estimator import Estimator
 from bvtui.engine.options import OPTIONS, SYNONYMS, Option
 from bvtui.engine.remedies import try_remedies
@@ -169,7 +170,8 @@ def run(plot: bool, limit: bool, **values: Any) -> None:
     with progress(total) as report:
         for _ in simulation.batches(total):
             report(simulation.count)
-        Scene.of(simulation.result(), limit=limit)  # finds the limit while Ctrl+C is still being caught
+        if limit:
+            limits(setup.experiment)  # here, while Ctrl+C is still being caught
         finished = True
     result, scope, limit = simulation.result(), setup.stage.scope, limit and finished
     spell = spelling_for("ascii" if glyphs == "ascii" else sys.stdout.encoding)

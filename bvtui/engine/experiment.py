@@ -49,6 +49,11 @@ class Experiment(Settings):
         """Equal for two experiments that differ only in the selected row or the number of datasets."""
         return self.rows[0].at("datasets", 1), self.sweep
 
+    @property
+    def key_apart_from_probe(self) -> tuple[Settings, Sweep]:
+        """Like `key`, and also equal when only x₀ differs."""
+        return self.key[0].at("x0", None), self.sweep
+
     @cached_property
     def rule(self) -> Rule:
         """The points at which fits are compared with the truth."""

@@ -18,7 +18,7 @@ from bvtui.report import decomposition, remedy_table
 from bvtui.report.scene import Scene
 from bvtui.report.sentences import sentence
 from bvtui.report.table import lay_out, plain_text
-from bvtui.report.text import Spell, counted, short
+from bvtui.report.text import Spell, counted, scope_name, short
 
 FORMATS = ("table", "json", "csv")
 
@@ -120,7 +120,7 @@ def format_trial(trial: Trial, format: str, spell: Spell = str) -> str:
         data |= {"diagnosis": trial.diagnosis, "before": before | {"infinite": bool(trial.before.infinite)}}
         return to_json(data | {"remedies": trial_records(trial)})
     table = plain_text(remedy_table.explain_gaps(trial, lay_out(remedy_table.columns(trial), spell)))
-    scope = f"at x₀ = {short(trial.experiment.probe)}" if trial.scope == "x0" else "averaged over x"
+    scope = scope_name(trial.experiment, trial.scope)
     heading = (
         f"{setting(trial.experiment)}\nRemedies, on the same draws · {scope} · {counted(trial.datasets, 'dataset')}"
     )

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Callable
 from typing import Any
 
+from bvtui.engine.experiment import Experiment
 from bvtui.engine.kinds import plain
 from bvtui.engine.result import Scope
 from bvtui.report.scene import Scene
@@ -126,5 +127,9 @@ def row_name(scene: Scene, row: int | None = None) -> str:
     )
 
 
-def where(scene: Scene, scope: str | None = None) -> str:
-    return f"at x₀ = {short(scene.experiment.probe)}" if (scope or scene.scope) == "x0" else "averaged over x"
+def scope_name(experiment: Experiment, scope: str) -> str:
+    return f"at x₀ = {short(experiment.probe)}" if scope == "x0" else "averaged over x"
+
+
+def where(scene: Scene) -> str:
+    return scope_name(scene.experiment, scene.scope)

@@ -102,28 +102,28 @@ class Session:
         pinned = None
         if self.pin and progress.pinned and progress.request.pin == self.pin:
             pinned = Scene(self.pin, progress.pinned, stage, limits=known_limits(self.pin))
-        racing, held = self.playing and progress.result.datasets > 8, self._held
-        if not (
-            racing
-            and held
-            and held[1].experiment is progress.result.experiment
-            and held[1].datasets > 8
-            and now < held[0] + HOLD
-        ):
-            held = self._held = now, progress.result
+        held = self._hold(progress.result, now)
         trial = (
             progress.trial
             if progress.request.trial_key == replace(self.request, experiment=experiment).trial_key
             else None
         )
         limits = self._limits(experiment)
-        return Scene(
-            experiment, progress.result, stage, progress.pilot, limits, trial, pinned, held[1], progress.failure
-        )
+        return Scene(experiment, progress.result, stage, progress.pilot, limits, trial, pinned, held, progress.failure)
+
+    def _hold(self, newest: Result, now: float) -> Result:
+        """While datasets race by, the result whose last dataset has been up for only a moment."""
+        if self._held and self.playing:
+            since, held = self._held
+            racing = min(held.datasets, newest.datasets) > 8
+            if racing and held.experiment is newest.experiment and now < since + HOLD:
+                return held
+        self._held = now, newest
+        return newest
 
     def _limits(self, experiment: Experiment) -> Limits:
         """Those over the range outlast a move of x₀."""
-        anywhere = experiment.key[0].at("x0", None), experiment.sweep
+        anywhere = experiment.key_apart_from_probe
         if found := known_limits(experiment):
             self._range_limits = anywhere, found[:1]
         return found or (self._range_limits[1] if self._range_limits[0] == anywhere else [])

@@ -179,7 +179,7 @@ class _Jobs:
             old.rewind(shown)  # a pause asks for what is on screen, which a slow model has just passed
             return old
         self.recent.clear()
-        anywhere = experiment.key[0].at("x0", None), experiment.sweep
+        anywhere = experiment.key_apart_from_probe
         if self.memo is None or self.memo[0] != anywhere:
             self.memo = anywhere, memo_for(experiment)
         self.simulation = Simulation(experiment, self.checkpoint, self.memo[1])
