@@ -3,11 +3,14 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+import numpy as np
+
 from bvtui.charts import converge, errors, fits, probe
 from bvtui.charts.canvas import Canvas
 from bvtui.charts.chart import Chart
 from bvtui.charts.paint import paint
 from bvtui.charts.theme import Look
+from bvtui.engine.arrays import Array
 from bvtui.report import decomposition, derivation, remedy_table
 from bvtui.report.scene import Scene
 from bvtui.report.table import lay_out
@@ -133,6 +136,13 @@ def _remedies(canvas: Canvas, scene: Scene, boxed: bool, remedy: int | None) -> 
         canvas.box(title, [[(mark, "text"), (f" {meaning}", "dim")] for mark, meaning in key])
 
 
+def _stack(lengths: Array, room: int) -> list[int]:
+    """For each cell of a stacked bar, the part that fills most of it. A bar too short for one cell still gets one."""
+    edges = np.append(0, lengths.cumsum())
+    cells = np.arange(min(max(round(min(edges[-1], room)), int(edges[-1] > 0)), max(room, 0)))
+    return [int(part) for part in np.diff(np.clip(edges - cells[:, None], 0, 1)).argmax(axis=1)]
+
+
 def _bars(canvas: Canvas, scene: Scene, remedy: int | None) -> None:
     """The error as a stacked bar, now and after each remedy."""
     parts = list(
@@ -150,14 +160,13 @@ def _bars(canvas: Canvas, scene: Scene, remedy: int | None) -> None:
         scale = room / (min(max(finite), 2 * max(finite[0], sorted(finite)[len(finite) // 2])) or 1)
         top = max((canvas.height - pitch * (len(bars) - 1) - 1) // 2, 1)
         for i, (name, numbers) in enumerate(bars):
-            y, x, edge = top + pitch * i, label + 3, 0.0
+            y, x = top + pitch * i, label + 3
             canvas.text(2, y, canvas.elide(name, label), "accent" if i - 1 == remedy else "text" if i else "title")
-            for (role, block), value in zip(
-                parts, (numbers.noise, numbers.bias2 * numbers.bias2_resolved, numbers.variance), strict=True
-            ):
-                edge += value if not numbers.infinite and value > numbers.rounding_floor else 0
-                x = canvas.text(x, y, block * (label + 3 + round(min(edge * scale, room)) - x), role)
-            cut = "▸" if edge * scale > room + 0.5 else " "
+            values = np.array([numbers.noise, numbers.bias2 * numbers.bias2_resolved, numbers.variance])
+            values *= (values > numbers.rounding_floor) & (not numbers.infinite)
+            for part in _stack(values * scale, room):
+                x = canvas.text(x, y, parts[part][1], parts[part][0])
+            cut = "▸" if values.sum() * scale > room + 0.5 else " "
             total = (
                 f"∞, median {number(numbers.median)}"
                 if numbers.infinite

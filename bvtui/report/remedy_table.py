@@ -18,7 +18,7 @@ def verdict(outcome: Outcome) -> Span:
 def _change(change: Change | None, role: str, spread: bool) -> Span:
     if change is None:
         return "", role
-    text = rough(change.value, signed=True) if change.value else "≈ 0"
+    text = rough(change.value, signed=True) if change.value else " ≈ 0"
     if change.se is None:
         return (f"{text}~" if change.value and math.isfinite(change.value) else text), role
     return (f"{text:7} ± {rough(2 * change.se)}" if spread and change.value else text), role

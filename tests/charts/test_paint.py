@@ -16,6 +16,7 @@ from bvtui.charts.fits import fits_chart
 from bvtui.charts.paint import paint
 from bvtui.charts.panels import panel
 from bvtui.charts.theme import ROLES, Look
+from bvtui.engine.remedies import try_remedies
 from bvtui.report.scene import Scene
 
 ANY = st.one_of(st.floats(), st.floats(-2, 2), st.sampled_from([np.nan, np.inf, -np.inf, 1e300, -1e300, 1e5, 0]))
@@ -57,6 +58,13 @@ def test_truth_and_mean_fit_both_show_where_they_coincide():
     canvas = panel("fits", Scene.of(bvtui.run(degree=5), limit=False), 48, 20, Look())
     truth, mean = ((canvas.inks[1:-2] == 2 * ROLES[role]).any(axis=0).sum() for role in ("truth", "mean"))
     assert truth > 15 and mean > 15
+
+
+def test_a_short_bar_takes_the_colour_of_its_largest_part():
+    result = bvtui.run(degree=8)
+    *_, trial = try_remedies(result.experiment)
+    canvas = panel("bars", Scene(result.experiment, result, trial=trial), 40, 12, Look(colours=0))
+    assert [line.count("░") for line in str(canvas).splitlines() if "n 40" in line or "λ 0" in line] == [1, 1]
 
 
 def test_axes_hold_still_while_data_accumulates():
