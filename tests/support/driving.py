@@ -86,7 +86,8 @@ class Driver:
         progress = self.session.worker.progress
         computed = progress and progress.request == self.session.request and not progress.busy
         drawn = self.session.shown is progress and not self.app._stale.is_set()
-        return computed and drawn and len(self.app.workers) == 2
+        delayed = self.app._batch_count  # Textual holds the screen for a moment after a choice in the palette
+        return computed and drawn and not delayed and len(self.app.workers) == 2
 
     async def settle(self):
         await self.handled()
