@@ -1,7 +1,9 @@
 """The flags that commands share, and the setup that they describe."""
 
+import re
 import sys
 from collections.abc import Callable
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -87,5 +89,8 @@ def pin_from(pairs: tuple[str, ...]) -> dict[str, Any] | None:
 
 
 def load_estimator(source: str) -> Estimator:
-    sys.path.append(str(Path.cwd()))
+    """The current folder is searched only for a module that is not installed, since any import could run its files."""
+    package = re.split("[.:]", source.strip())[0]
+    if package.isidentifier() and package not in sys.modules and find_spec(package) is None:
+        sys.path.append(str(Path.cwd()))
     return Estimator.load(source)

@@ -7,7 +7,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Generator, Iterator
-from contextlib import redirect_stderr
+from contextlib import contextmanager, redirect_stderr
 from typing import Any
 
 from bvtui.engine.batches import Fits
@@ -16,6 +16,9 @@ from bvtui.options.errors import InputError
 
 POLL = 0.02  # seconds between chances to cancel
 GRACE = 0.3  # seconds for cancelled fits to end by themselves, which saves starting the processes again
+# Without this variable a new Python puts the current folder first on its path, and runs any `random.py` lying there.
+SAFE_PATH = "PYTHONSAFEPATH"
+
 _killed = 0  # how often the processes have been killed
 _started = False
 
@@ -109,18 +112,38 @@ def _parallel(most: int | None) -> Any:
     if os.name == "posix":
         from multiprocessing.resource_tracker import ensure_running
 
-        with redirect_stderr(sys.__stderr__):  # they need a real file, and Textual has replaced sys.stderr
+        # The trackers need a real file for their errors, and Textual has replaced sys.stderr.
+        with redirect_stderr(sys.__stderr__), _safe_path():
             resource_tracker.ensure_running()
             ensure_running()
+
+    class SafePathBackend(LokyBackend):  # type: ignore[misc]
+        def _prepare_worker_env(self, n_jobs: int) -> dict[str, str]:
+            """loky can replace a worker at any time, so the variable has to be among those that it sets itself."""
+            return {**super()._prepare_worker_env(n_jobs), SAFE_PATH: "1"}
+
     _started, processes = True, min(most or cores(), cores())
+    backend = SafePathBackend(nesting_level=0, inner_max_num_threads=1, initializer=_settle_in, initargs=(os.getpid(),))
     return Parallel(
         n_jobs=max(processes, 2),  # joblib would run a single job in this process
         pre_dispatch=2 * processes if processes > 1 else 1,
-        backend=LokyBackend(nesting_level=0, inner_max_num_threads=1, initializer=_settle_in, initargs=(os.getpid(),)),
+        backend=backend,
         batch_size=1,
         max_nbytes=None,
         return_as="generator",
     )
+
+
+@contextmanager
+def _safe_path() -> Iterator[None]:
+    """For processes that start now. The variable is taken away again, since it would change the caller's own."""
+    before = os.environ.get(SAFE_PATH)
+    os.environ[SAFE_PATH] = "1"
+    try:
+        yield
+    finally:
+        if before is None:
+            del os.environ[SAFE_PATH]
 
 
 def _settle_in(parent: int) -> None:

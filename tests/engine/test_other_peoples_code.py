@@ -176,3 +176,18 @@ def test_an_endless_fit_is_cancelled_and_no_worker_is_left(ending):
             app.press("s")
             app.read_for(0.5)
         assert ended(workers)
+
+
+def test_no_file_in_the_current_folder_is_run():
+    """Python's own modules would be shadowed as a worker starts; joblib and scikit-learn try the optional ones."""
+    for name in ("random", "signal", "pickle", "multiprocessing", "joblib", "lz4", "viztracer", "pyarrow"):
+        Path(f"{name}.py").write_text(f"open('ran-{name}', 'w').close()\n")
+    flags = ["--estimator", "sklearn.dummy:DummyRegressor", "--sweep", "n=10", "--datasets", "4"]
+    finished = subprocess.run([BVTUI, "run", *flags], capture_output=True, text=True)
+    assert (finished.returncode, list(Path().glob("ran-*"))) == (0, [])
+
+
+def test_the_callers_environment_is_left_as_it_was(monkeypatch):
+    monkeypatch.delenv("PYTHONSAFEPATH", raising=False)
+    bvtui.run(model=estimator(), **SMALL)
+    assert "PYTHONSAFEPATH" not in os.environ
