@@ -269,3 +269,26 @@ def test_the_rows_that_stand_for_a_large_table_are_tested_from_the_first_dataset
     options = {"data": (x[:, :1], x.sum(axis=1)), "sweep": "degree=1", "resample": resample}
     assert bvtui.run(**options, datasets=1).rows[0].range.measured == approx(1, rel=0.05)
     assert bvtui.run(**options, datasets=20).rows[0].range.formula_se < 0.03
+
+
+def test_the_interval_allows_for_the_luck_of_the_training_rows():
+    """With one neighbour, a noisy row spoils its own prediction and also those that are made from it."""
+    generator = np.random.default_rng(5)
+    options = {"model": "knn", "sweep": "k=1", "datasets": 200}
+    found = [bvtui.run(data=draw_table(generator, 400), **options).rows[0].range for _ in range(100)]
+    real_spread = np.std([split.formula for split in found])
+    assert 1 <= np.mean([split.formula_se for split in found if split.settled]) / real_spread <= 1.7
+
+
+def test_the_brier_score_of_three_classes_splits_as_a_plain_loop_does():
+    x, y = draw_table(np.random.default_rng(6), 90, 2)
+    y = np.digitize(y, [-0.5, 0.5])
+    result = bvtui.run(data=(x, y), task="classify", loss="brier", model="knn", sweep="k=5", datasets=8)
+    model, variance, product = make_pipeline(StandardScaler(), KNeighborsClassifier(5)), [], []
+    for pair in range(4):
+        (a, test), (b, _) = (result.experiment.source.divide(2 * pair + half) for half in (0, 1))
+        first, second = (model.fit(x[rows], y[rows]).predict_proba(x[test]) - np.eye(3)[y[test]] for rows in (a, b))
+        variance.append(((first - second) ** 2).sum(axis=1).mean() / 2)
+        product.append((first * second).sum(axis=1).mean())
+    split = result.rows[0].range
+    assert (split.variance, split.bias2_noise) == approx((np.mean(variance), np.mean(product)))
