@@ -65,10 +65,10 @@ def film():
                 durations.append(1000 * seconds if seconds > 0.5 else 250)
                 terminal.read_for(seconds / 2)
     samples = [frames[2], *frames[-7:]]
-    sheet = Image.new("RGB", (frames[0].width, frames[0].height * len(samples)))
+    clean = Image.new("RGB", (frames[0].width, frames[0].height * len(samples)))
     for i, frame in enumerate(samples):
-        sheet.paste(frame, (0, i * frame.height))
-    palette = sheet.quantize(255, Image.Quantize.MEDIANCUT)  # one palette for all, so that only changes are stored
+        clean.paste(frame, (0, i * frame.height))
+    palette = clean.quantize(255, Image.Quantize.MEDIANCUT)  # one palette for all, so that only changes are stored
     first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
     first.save(FOLDER / "demo.gif", save_all=True, append_images=rest, duration=durations, loop=0, optimize=True)
 

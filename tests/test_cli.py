@@ -14,8 +14,8 @@ from pytest import approx
 
 import bvtui
 from bvtui.cli import join_range
-from bvtui.engine.experiment import OPTIONS
-from bvtui.views.stage import STAGE_OPTIONS
+from bvtui.engine.experiment.experiment import OPTIONS
+from bvtui.views.common.settings import SETTING_OPTIONS
 from tests.support.terminal import BVTUI, Terminal
 
 
@@ -117,7 +117,7 @@ def test_an_estimator_from_the_current_folder_and_text_that_a_spreadsheet_would_
 def test_help_version_presets_and_check():
     first, _, rest = command("--help").stdout.partition("Your own table:")
     assert re.findall(r"^  (--\w+)", first, re.MULTILINE) == ["--truth", "--data", "--model", "--sweep", "--preset"]
-    assert all(f"  {option.flag}" in first + rest for option in (OPTIONS | STAGE_OPTIONS).values())
+    assert all(f"  {option.flag}" in first + rest for option in (OPTIONS | SETTING_OPTIONS).values())
     assert "double-descent" in command("presets").stdout
     module = subprocess.run([sys.executable, "-m", "bvtui", "--version"], capture_output=True, text=True)
     assert bvtui.__version__ in module.stdout

@@ -9,8 +9,19 @@ MODULES = {
     ".".join(path.relative_to(ROOT.parent).with_suffix("").parts).removesuffix(".__init__"): path
     for path in ROOT.rglob("*.py")
 }
-LAYERS = {"arrays": 0, "options": 0, "engine": 1, "views": 2, "render": 3, "lessons": 3, "tui": 4}
-TOP = 5  # the command line and the Python functions
+LAYERS = [
+    "arrays",
+    "errors",
+    "expressions",
+    "options",
+    "tables",
+    "engine",
+    "views",
+    "render",
+    "files",
+    "lessons",
+    "tui",
+]
 
 
 def imports(module):
@@ -28,7 +39,9 @@ def imports(module):
 
 
 def layer(module):
-    return LAYERS.get(module.partition(".")[2].partition(".")[0], TOP)
+    """The command line and the Python functions are above all the layers."""
+    package = module.partition(".")[2].partition(".")[0]
+    return LAYERS.index(package) if package in LAYERS else len(LAYERS)
 
 
 def test_imports_have_no_circle():

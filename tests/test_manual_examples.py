@@ -8,7 +8,7 @@ import numpy as np
 from pytest import approx
 
 import bvtui
-from bvtui.engine.experiment import OPTIONS
+from bvtui.engine.experiment.experiment import OPTIONS
 from bvtui.engine.models import MODELS
 from tests.support.scenes import scene_of
 

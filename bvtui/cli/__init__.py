@@ -8,9 +8,9 @@ import click
 
 from bvtui.cli import paper, printing
 from bvtui.cli.console import say
-from bvtui.cli.flags import display_flags, experiment_flags, setup_from, stage_flags, typed
+from bvtui.cli.flags import display_flags, experiment_flags, setting_flags, setup_from, typed
 from bvtui.cli.help import Group
-from bvtui.options.errors import InputError
+from bvtui.errors import InputError
 from bvtui.render.display import DISPLAY_OPTIONS
 from bvtui.render.export import FIGURE_SUFFIXES
 
@@ -46,7 +46,7 @@ def join_range(args: list[str]) -> Iterator[str]:
 
 @click.group(cls=Commands, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
 @experiment_flags
-@stage_flags
+@setting_flags
 @display_flags
 @click.version_option(package_name="bvtui")
 @click.pass_context
@@ -62,5 +62,5 @@ def cli(context: click.Context, /, **values: Any) -> None:
     launch(setup_from(values), **typed(values, DISPLAY_OPTIONS))
 
 
-for command in (paper.tour, printing.run, printing.remedies, printing.choose, paper.figure, printing.presets):
+for command in (paper.tour, printing.run, printing.remedies, printing.choose, paper.figure, printing.list_presets):
     cli.add_command(command)

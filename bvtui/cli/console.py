@@ -9,8 +9,8 @@ from typing import Any
 
 import click
 
-from bvtui.engine.simulation import Run
-from bvtui.views.text import spelling_for
+from bvtui.engine.run.loop import Run
+from bvtui.views.common.text import spelling_for
 
 INTERRUPTED = 130
 

@@ -9,14 +9,14 @@ from typing import Any
 
 import click
 
-from bvtui.engine.experiment import OPTIONS
+from bvtui.engine.experiment.experiment import OPTIONS
 from bvtui.engine.models.estimator import Estimator
-from bvtui.lessons import files
-from bvtui.options.errors import InputError, quote
+from bvtui.errors import InputError, quote
+from bvtui.files.setup import Setup, build_setup
 from bvtui.options.kinds import Choice
 from bvtui.options.option import SYNONYMS, Option
 from bvtui.render.display import DISPLAY_OPTIONS
-from bvtui.views.stage import STAGE_OPTIONS, Flag
+from bvtui.views.common.settings import SETTING_OPTIONS, Flag
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
@@ -50,8 +50,8 @@ experiment_flags = flags(
     click.option("--preset", metavar="NAME", help="Start from a preset; `bvtui presets` lists them."),
     click.option("--file", metavar="F.toml", help="Start from an experiment file. Flags that are typed win."),
 )
-stage_flags = flags(
-    *map(flag, STAGE_OPTIONS.values()),
+setting_flags = flags(
+    *map(flag, SETTING_OPTIONS.values()),
     click.option("--pin", metavar="NAME=VALUE", multiple=True, help="Compare with this option changed; may repeat."),
 )
 display_flags = flags(*map(flag, DISPLAY_OPTIONS.values()))
@@ -61,7 +61,7 @@ def typed(values: dict[str, Any], names: Any) -> dict[str, Any]:
     return {name: values[name] for name in names if values.get(name) is not None}
 
 
-def setup_from(values: dict[str, Any]) -> files.Setup:
+def setup_from(values: dict[str, Any]) -> Setup:
     options = typed(values, (*OPTIONS, "sweep", "preset", "file"))
     if values["estimator"]:
         if "model" in options:
@@ -72,7 +72,7 @@ def setup_from(values: dict[str, Any]) -> files.Setup:
         if not equals or not values["estimator"]:
             raise InputError(f"{quote(pair)} needs the form NAME=VALUE, and --estimator", "param")
         options[name.strip()] = value
-    return files.build_setup(options, typed(values, STAGE_OPTIONS), pin_from(values.get("pin", ())))
+    return build_setup(options, typed(values, SETTING_OPTIONS), pin_from(values.get("pin", ())))
 
 
 def pin_from(pairs: tuple[str, ...]) -> dict[str, Any] | None:

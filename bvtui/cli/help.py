@@ -2,9 +2,9 @@
 
 import click
 
-from bvtui.engine.experiment import OPTIONS
+from bvtui.engine.experiment.experiment import OPTIONS
 from bvtui.render.display import DISPLAY_OPTIONS
-from bvtui.views.stage import STAGE_OPTIONS
+from bvtui.views.common.settings import SETTING_OPTIONS
 
 MAIN, OWN = "Main options", "Options of this command"
 # A flag goes under the first heading that names it.
@@ -15,7 +15,7 @@ HEADINGS = {
     "The world": tuple(name for name, option in OPTIONS.items() if option.group == "World"),
     "The model": (*(name for name, option in OPTIONS.items() if option.group == "Model"), "estimator", "param"),
     "The run": (*OPTIONS, "file"),
-    "The screen": (*STAGE_OPTIONS, "pin"),
+    "The screen": (*SETTING_OPTIONS, "pin"),
     "The terminal": tuple(DISPLAY_OPTIONS),
 }
 FIRST_STEPS = (

@@ -8,26 +8,27 @@ from typing import Any
 import click
 
 from bvtui.cli.console import advance, say, show, stop_early
-from bvtui.cli.flags import display_flags, experiment_flags, flag, flags, setup_from, stage_flags, typed
+from bvtui.cli.flags import display_flags, experiment_flags, flag, flags, setting_flags, setup_from, typed
 from bvtui.cli.help import Command
-from bvtui.engine.simulation import Run, Simulation
-from bvtui.lessons import files, saving
+from bvtui.engine.run.loop import Run, Simulation
+from bvtui.errors import InputError, quote
+from bvtui.files import saving
+from bvtui.files.setup import Setup
 from bvtui.lessons.handout import pages
 from bvtui.lessons.lesson import LESSONS, load_lesson
-from bvtui.options.errors import InputError, quote
 from bvtui.options.kinds import Number
 from bvtui.options.option import Option
 from bvtui.render import export
 from bvtui.render.display import DISPLAY_OPTIONS
 from bvtui.views import VIEWS
-from bvtui.views.still import cross_validation, still
-from bvtui.views.text import counted
+from bvtui.views.common.text import counted
+from bvtui.views.headless import cross_validation, headless_scene
 
 AUTO = Option(name="auto", kind=Number(0.1, 3600), help="Play unattended, this many seconds a step.")
 force_flag = click.option("--force", is_flag=True, help="Replace the file if it exists.")
 
 
-def destination(name: str, suffixes: tuple[str, ...], force: bool, setups: list[files.Setup]) -> Path:
+def destination(name: str, suffixes: tuple[str, ...], force: bool, setups: list[Setup]) -> Path:
     """Check a figure's file before the work is done."""
     path = Path(name).expanduser()
     if path.suffix.lower().removeprefix(".") not in suffixes:
@@ -52,24 +53,24 @@ def save(path: Path, data: bytes, force: bool) -> None:
 @click.command(cls=Command, short_help="Draw a view as a figure for slides or print.")
 @click.argument("out", metavar="OUT.png|svg|pdf")
 @experiment_flags
-@stage_flags
+@setting_flags
 @force_flag
 def figure(out: str, force: bool, **values: Any) -> None:
     """Draw the view's charts, or one panel with --zoom, as a figure for slides or print."""
     setup = setup_from(values)
     path = destination(out, export.FIGURE_SUFFIXES, force, [setup])
-    stage = setup.stage
-    total = setup.experiment.datasets if stage.arrived is None else stage.arrived
+    settings = setup.settings
+    total = setup.experiment.datasets if settings.arrived is None else settings.arrived
     simulation = Simulation(setup.experiment)
-    choosing = cross_validation(setup.experiment, stage.folds) if VIEWS[stage.view].cross_validates else None
+    choosing = cross_validation(setup.experiment, settings.folds) if VIEWS[settings.view].cross_validates else None
     runs: list[Run[Any]] = [simulation, choosing] if choosing else [simulation]
     for run in runs:
         advance(run, total)
         if run.count < total:
             stop_early(run.count, total)
-    limit = not (choosing or VIEWS[stage.view].tries_remedies)  # no picture of theirs shows it
+    limit = not (choosing or VIEWS[settings.view].tries_remedies)  # no picture of theirs shows it
     choice = choosing.result() if choosing else None
-    scene = still(setup.experiment, stage, setup.pin, simulation.result(), choice, limit)
+    scene = headless_scene(setup.experiment, settings, setup.pin, simulation.result(), choice, limit)
     save(path, export.figure_bytes(scene, path.suffix.lower().removeprefix(".")), force)
 
 
@@ -93,4 +94,4 @@ def tour(lesson: str, check: bool, handout: str | None, force: bool, auto: str |
         return
     from bvtui.tui.launch import launch
 
-    launch(files.Setup(), lesson=loaded, auto=seconds, **typed(values, DISPLAY_OPTIONS))
+    launch(Setup(), lesson=loaded, auto=seconds, **typed(values, DISPLAY_OPTIONS))

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from bvtui.arrays import Array
-from bvtui.options.expression import Function
+from bvtui.expressions.function import Function
 
 MAP_COLUMNS, MAP_ROWS = 48, 26
 SCOPES = ("range", "x0")
@@ -35,7 +35,7 @@ class Batch:
 
 
 @dataclass(frozen=True, eq=False)
-class Targets:
+class TestPoints:
     """Where predictions are wanted: first the nodes of the average, then points that have no weight, and last x₀."""
 
     x: Array  # (inputs, targets), or (inputs, targets, datasets) if each dataset has its own
@@ -53,7 +53,7 @@ class Targets:
         return len(self.weights)
 
     @classmethod
-    def held_out(cls, x: Array, t: Array, drawn: "Targets | None" = None) -> "Targets":
+    def held_out(cls, x: Array, t: Array, drawn: "TestPoints | None" = None) -> "TestPoints":
         """Each dataset's own points, which end with those of `drawn`."""
         count = x.shape[1] - (len(drawn) if drawn else 0)
         weights, end = (np.arange(x.shape[1]) < count) / count, slice(x.shape[1], x.shape[1])
@@ -66,11 +66,11 @@ class Targets:
     def shared(self) -> bool:
         return self.x.ndim == 2
 
-    def take(self, chosen: Any) -> "Targets":
+    def take(self, chosen: Any) -> "TestPoints":
         """For some of the datasets."""
         return self if self.shared else replace(self, x=self.x[..., chosen], t=self.t[..., chosen])
 
-    def first(self, inputs: int) -> "Targets":
+    def first(self, inputs: int) -> "TestPoints":
         return self if inputs == len(self.t) else replace(self, x=self.x[:inputs], t=self.t[:inputs])
 
     @property
@@ -80,7 +80,7 @@ class Targets:
 
 
 @dataclass(frozen=True)
-class Grain:
+class QuadratureNeeds:
     """What an average over x has to resolve in a model's fits."""
 
     nodes: int  # Gauss nodes over the range
@@ -90,11 +90,11 @@ class Grain:
 
 
 @dataclass(frozen=True, eq=False)
-class Beliefs:
+class ClassProbabilities:
     """The probability that each fit gives to each class."""
 
-    at_targets: Array  # (rows, classes, targets, datasets)
-    at_points: Array  # (rows, classes, n, datasets): at the data that was fitted
+    at_test: Array  # (rows, classes, targets, datasets)
+    at_train: Array  # (rows, classes, n, datasets): at the data that was fitted
     unconverged: Array | float = 0.0  # (rows, datasets)
 
 
@@ -109,9 +109,9 @@ class Fits:
     leverage: Array | None = None  # (rows, scopes, datasets): ‖h(x)‖², where the prediction is h(x)·y
 
     @classmethod
-    def empty(cls, rows: int, targets: Targets, batch: Batch, leverage: bool = False) -> "Fits":
+    def empty(cls, rows: int, test_points: TestPoints, batch: Batch, leverage: bool = False) -> "Fits":
         shape = rows, batch.count
-        fits = cls(np.empty((rows, len(targets), batch.count)), np.empty(shape), np.zeros(shape), np.zeros(shape))
+        fits = cls(np.empty((rows, len(test_points), batch.count)), np.empty(shape), np.zeros(shape), np.zeros(shape))
         if leverage:
             fits.leverage = np.empty((rows, 2, batch.count))
         return fits

@@ -1,1 +1,1 @@
-"""Experiments and lessons as TOML files, and the ones that ship."""
+"""Lessons: their steps, captions and handouts, and the tours that ship."""

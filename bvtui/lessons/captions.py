@@ -6,15 +6,15 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from bvtui.engine.batches import SCOPES
-from bvtui.engine.description import describe
-from bvtui.engine.experiment import Experiment
-from bvtui.engine.limits.limit import Limit
+from bvtui.engine.experiment.description import describe
+from bvtui.engine.experiment.experiment import Experiment
+from bvtui.engine.results.limit import Limit
+from bvtui.errors import InputError, quote, suggest
 from bvtui.lessons import choice_fields
-from bvtui.options.errors import InputError, quote, suggest
 from bvtui.views import VIEWS
-from bvtui.views.scene import Scene
-from bvtui.views.stage import Stage
-from bvtui.views.text import (
+from bvtui.views.common.scene import Scene
+from bvtui.views.common.settings import ViewSettings
+from bvtui.views.common.text import (
     amount,
     bias2,
     estimate,
@@ -29,7 +29,7 @@ from bvtui.views.text import (
     unconverged,
     unsettled,
 )
-from bvtui.views.words import counts_mistakes, lumped
+from bvtui.views.common.words import bias_includes_noise, counts_mistakes
 
 FIELD = re.compile(r"\{\{|\}\}|\{((?:(?:pinned|limit|x0|range)\.)*)([A-Za-z][A-Za-z0-9_]*)(?:@([\w.+-]+))?\}")
 UNKNOWN = "…"
@@ -60,15 +60,15 @@ def _average(name: str) -> Callable[[Scene], str]:
     """Prose has no room for the table's marks, so an unsettled number is rounded and called rough."""
 
     def say(scene: Scene) -> str:
-        numbers = scene.numbers
-        value = getattr(numbers, name)
-        if numbers.infinite and name != "measured":
+        split = scene.split
+        value = getattr(split, name)
+        if split.infinite and name != "measured":
             return "∞"
         if math.isnan(value):
             return "–"
-        if unsettled(numbers) and numbers.rounding_floor < abs(value) < math.inf:
+        if unsettled(split) and split.rounding_floor < abs(value) < math.inf:
             return f"about {two_digits(value)}"
-        return amount(value, numbers) if name == "variance" else total(value, numbers)
+        return amount(value, split) if name == "variance" else total(value, split)
 
     return say
 
@@ -77,19 +77,19 @@ def _share(*names: str) -> Callable[[Scene], str]:
     """Shares add up to 100%, so that of a negative variance is negative."""
 
     def say(scene: Scene) -> str:
-        if scene.numbers.infinite:
+        if scene.split.infinite:
             return "100%" if names == ("variance",) else "0%"
-        share = sum(getattr(scene.numbers, name) for name in names) / (scene.numbers.formula or 1)
+        share = sum(getattr(scene.split, name) for name in names) / (scene.split.formula or 1)
         return "–" if math.isnan(share) else percent(share)
 
     return say
 
 
 def _lump(scene: Scene) -> str:
-    numbers = scene.numbers
-    if numbers.lumped or numbers.infinite or not numbers.split:
-        return bias2(numbers)
-    return number(numbers.bias_part + numbers.noise_part)
+    split = scene.split
+    if split.bias_includes_noise or split.infinite or not split.is_split:
+        return bias2(split)
+    return number(split.bias_part + split.noise_part)
 
 
 LIMITS = {
@@ -100,21 +100,21 @@ LIMITS = {
     "variance_share": _long_run(lambda limit: percent(limit.variance / (limit.total or 1)), "100%"),
 }
 NUMBERS: dict[str, Callable[[Scene], str]] = {
-    **dict.fromkeys(("bias2", "bias"), lambda scene: bias2(scene.numbers)),
+    **dict.fromkeys(("bias2", "bias"), lambda scene: bias2(scene.split)),
     **dict.fromkeys(LUMPS, _lump),
     **{f"{name}_share": _share("bias_part", "noise_part") for name in LUMPS},
-    "disagreement": lambda scene: amount(scene.numbers.disagreement or 0, scene.numbers),
-    "formula_se": lambda scene: "unknown" if scene.numbers.formula_se is None else rough(scene.numbers.formula_se),
+    "disagreement": lambda scene: amount(scene.split.disagreement or 0, scene.split),
+    "formula_se": lambda scene: "unknown" if scene.split.formula_se is None else rough(scene.split.formula_se),
     **{name: _average(name) for name in ("variance", "formula", "measured")},
-    "noise": lambda scene: number(scene.numbers.noise_part),
-    "median": lambda scene: amount(scene.numbers.median, scene.numbers),
+    "noise": lambda scene: number(scene.split.noise_part),
+    "median": lambda scene: amount(scene.split.median, scene.split),
     **{f"{name}_share": _share(part) for name, part in PARTS.items()},
-    "gap": lambda scene: rough(scene.numbers.gap, signed=True).strip(),
-    "gap_se": lambda scene: rough(scene.numbers.gap_se or 0),
-    "train": lambda scene: amount(scene.row.train, scene.numbers),
+    "gap": lambda scene: rough(scene.split.gap, signed=True).strip(),
+    "gap_se": lambda scene: rough(scene.split.gap_se or 0),
+    "train": lambda scene: amount(scene.row.train, scene.split),
     "limit": LIMITS["formula"],
-    "wildest": lambda scene: f"{scene.numbers.wildest + 1:,}",
-    "wildest_share": lambda scene: percent(scene.numbers.wildest_share),
+    "wildest": lambda scene: f"{scene.split.wildest + 1:,}",
+    "wildest_share": lambda scene: percent(scene.split.wildest_share),
     "best": lambda scene: "undecided" if scene.best is None else row_name(scene, scene.best),
     "arrived": lambda scene: f"{scene.arrived:,}",
     **choice_fields.FIELDS,
@@ -126,7 +126,7 @@ def _lacks(experiment: Experiment, name: str, prefixes: str) -> str:
     term, key = name.removesuffix("_share"), experiment.loss.bias_key
     if term.startswith("bias") and term.removesuffix("_noise") != key:
         return f"under {experiment.loss.name} loss the term is called {key}"
-    if term in (key, "noise") and lumped(experiment):
+    if term in (key, "noise") and bias_includes_noise(experiment):
         return f"a table gives only their sum, {{{key}_noise}}, unless sigma is given"
     if term == "disagreement" and not counts_mistakes(experiment):
         return "it belongs to zero-one loss"
@@ -175,10 +175,10 @@ def check(text: str, experiment: Experiment, pinned: Experiment | None) -> None:
         _select(source, value)
 
 
-def check_view(text: str, stage: Stage) -> None:
+def check_view(text: str, settings: ViewSettings) -> None:
     """Cross-validation is done only in its own view, over the range, and not for a pin."""
     for match in FIELD.finditer(text):
-        if match[2] in choice_fields.FIELDS and (match[1] or not VIEWS[stage.view].cross_validates):
+        if match[2] in choice_fields.FIELDS and (match[1] or not VIEWS[settings.view].cross_validates):
             raise InputError(f'{match[0]} has no value in this step: it needs view = "choose", and takes no prefix')
 
 
@@ -199,9 +199,9 @@ def fill(text: str, scene: Scene) -> str:
             return _option(experiment, name)
         if not source.count or _lacks(experiment, name, prefixes):
             return UNKNOWN
-        stage = replace(source.stage, view="explore", scope=scope)
+        settings = replace(source.settings, view="explore", scope=scope)
         say = LIMITS[name] if "limit." in prefixes else NUMBERS[name]
-        shown = replace(source, experiment=experiment, stage=stage)
+        shown = replace(source, experiment=experiment, settings=settings)
         unfinished = name.startswith(("bias", "variance")) and unconverged(shown.row)
         said = say(shown)
         if said == "–" and source.count < experiment.datasets:

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 
-from bvtui.engine.choice import Choice
-from bvtui.engine.measures.picks import Pick
-from bvtui.views.choose_words import favourite, score
-from bvtui.views.scene import Scene
-from bvtui.views.text import percent, rough, row_name
+from bvtui.engine.studies.choice import Choice
+from bvtui.engine.studies.picks import Pick
+from bvtui.views.choose.sentence import favourite, score
+from bvtui.views.common.scene import Scene
+from bvtui.views.common.text import percent, rough, row_name
 
 Say = Callable[[Scene, Choice, Pick], str]
 

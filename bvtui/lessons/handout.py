@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from bvtui.engine.choice import Choice
-from bvtui.engine.result import Result
+from bvtui.engine.studies.choice import Choice
+from bvtui.engine.studies.decomposition import Result
 from bvtui.lessons import captions
 from bvtui.lessons.lesson import Lesson
-from bvtui.views.scene import Scene
-from bvtui.views.still import Page, still
+from bvtui.views.common.scene import Scene
+from bvtui.views.headless import Page, headless_scene
 
 KEPT = 8  # runs
 
@@ -17,11 +17,11 @@ def scenes(lesson: Lesson) -> Iterator[Scene]:
     results: dict[object, Result] = {}
     choices: dict[object, Choice | None] = {}  # only the last
     for stop in lesson.stops:
-        experiment, stage = stop.setup.experiment, stop.setup.stage
-        run = experiment.key, stage.arrived
+        experiment, settings = stop.setup.experiment, stop.setup.settings
+        run = experiment.key, settings.arrived
         earlier = results[run].selecting(experiment) if run in results else None
-        scene = still(experiment, stage, stop.pin, earlier, choices.get((run, stage.folds)))
-        choices = {(run, stage.folds): scene.choice}
+        scene = headless_scene(experiment, settings, stop.pin, earlier, choices.get((run, settings.folds)))
+        choices = {(run, settings.folds): scene.choice}
         results[run] = scene.result
         results = dict(list(results.items())[-KEPT:])
         yield scene

@@ -4,28 +4,18 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from bvtui.engine.experiment import Experiment
+from bvtui.engine.experiment.experiment import Experiment
+from bvtui.errors import InputError, printable, quote, suggest
+from bvtui.files.setup import Setup, check_keys, check_settings, from_file, inside, parse_document, read_text, take
+from bvtui.files.table_paths import folder_of
 from bvtui.lessons import captions
-from bvtui.lessons.files import (
-    SHIPPED,
-    Setup,
-    check_keys,
-    check_stage,
-    from_file,
-    inside,
-    parse_document,
-    read_text,
-    take,
-)
-from bvtui.lessons.table_paths import folder_of
-from bvtui.options.errors import InputError, printable, quote, suggest
-from bvtui.views.stage import STAGE_OPTIONS, Stage
+from bvtui.views.common.settings import SETTING_OPTIONS, ViewSettings
 
-TOURS = SHIPPED / "tours"
+TOURS = Path(__file__).parent / "tours"
 FIRST = ("story", "remedies", "beyond")  # the others stand alone, and follow by name
 LESSONS = (*FIRST, *sorted(path.stem for path in TOURS.glob("*.toml") if path.stem not in FIRST))
 MAX_STEPS, MAX_TEXT = 500, 600
-STEP_KEYS = ("title", "caption", "ask", "ask_over", "play", "experiment", "pin", *STAGE_OPTIONS)
+STEP_KEYS = ("title", "caption", "ask", "ask_over", "play", "experiment", "pin", *SETTING_OPTIONS)
 
 
 @dataclass(frozen=True)
@@ -112,20 +102,20 @@ def _read_step(step: dict[str, Any], number: int, base: Experiment, earlier: lis
         experiment = from_file(take(step, "experiment", dict, {}), base, folder)
     with inside("pin"):
         pin = from_file(take(step, "pin", dict, {}), experiment, folder) if "pin" in step else None
-    stage = Stage(arrived=experiment.datasets).change(
-        {k: v for k, v in step.items() if k in STAGE_OPTIONS and v != "all"}, experiment.source
+    settings = ViewSettings(arrived=experiment.datasets).change(
+        {k: v for k, v in step.items() if k in SETTING_OPTIONS and v != "all"}, experiment.source
     )
-    setup = Setup(experiment, stage)
-    check_stage(replace(setup, pin=pin))
+    setup = Setup(experiment, settings)
+    check_settings(replace(setup, pin=pin))
     title = _text(step, "title").replace("\n", " ")
     stops = [Stop(number, title, _text(step, "caption"), setup, pin, take(step, "play", bool, False))]
     if question := _text(step, "ask"):
-        backdrop = _backdrop(step, earlier) or replace(stops[0], setup=Setup(experiment, replace(stage, arrived=0)))
+        backdrop = _backdrop(step, earlier) or replace(stops[0], setup=Setup(experiment, replace(settings, arrived=0)))
         stops.insert(0, replace(backdrop, step=number, title=title, text=question, play=False, asking=True))
     elif "ask_over" in step:
         raise InputError("there is no question to ask; give ask too", "ask_over")
     for stop in stops:
         with inside("ask" if stop.asking else "caption"):
             captions.check(stop.text, stop.setup.experiment, stop.pin)
-            captions.check_view(stop.text, stop.setup.stage)
+            captions.check_view(stop.text, stop.setup.settings)
     return stops

@@ -1,1 +1,1 @@
-"""Kinds of value, notation, expressions and sweeps: text in, values out."""
+"""Options, each declared once: the kinds of value that they take, and sweeps over them."""

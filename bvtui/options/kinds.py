@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from bvtui.options.errors import InputError, quote, suggest
-from bvtui.options.expression import Function, parse_function
-from bvtui.options.series import check_count, parse_features, read_together
+from bvtui.errors import InputError, quote, suggest
+from bvtui.expressions.feature_lists import check_count, parse_features, read_together
+from bvtui.expressions.function import Function, parse_function
 
 ENDLESS = ("none", "inf", "infinity", "∞", "unlimited")
 GROUPED = re.compile(r"[+-]?[1-9][0-9]{0,2}([,_ \u00a0\u202f][0-9]{3})+")

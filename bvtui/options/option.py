@@ -5,7 +5,7 @@ from dataclasses import MISSING, dataclass, field, fields, replace
 from functools import cache
 from typing import Any, Self
 
-from bvtui.options.errors import InputError
+from bvtui.errors import InputError
 from bvtui.options.kinds import Kind
 
 SYNONYMS = {"lam": "lambda", "λ": "lambda", "σ": "sigma", "centers": "centres", "x₀": "x0"}
@@ -24,7 +24,7 @@ class Option:
     optional: bool = False  # None, typed as auto, leaves the value to be worked out
     fallback: Any = None  # taken when its value was not given, and no longer suits
     rare: bool = False  # it stays out of sight until it is used
-    flexes: int = 0  # +1 if raising it makes a model more flexible, and −1 if less
+    complexity_sign: int = 0  # +1 if raising it makes a model more flexible, and −1 if less
 
     @property
     def label(self) -> str:

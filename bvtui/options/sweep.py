@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from bvtui.options.errors import InputError, quote
-from bvtui.options.expression import split_list
+from bvtui.errors import InputError, quote
+from bvtui.expressions.function import split_list
 from bvtui.options.kinds import DOTS, Kind, Number, parse_number, plain
 
 MAX_ROWS = 201

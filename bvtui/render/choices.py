@@ -3,15 +3,15 @@
 import textwrap
 from typing import Any
 
-from bvtui.engine.choice import Choice
-from bvtui.options.errors import InputError
-from bvtui.render.formats import key_text, paragraphs, reading_text, table_html, to_csv, to_json
-from bvtui.render.tables import lay_out, plain_text
+from bvtui.engine.studies.choice import Choice
+from bvtui.errors import InputError
+from bvtui.render.cells.tables import lay_out, plain_text
+from bvtui.render.reports import key_text, paragraphs, reading_text, table_html, to_csv, to_json
 from bvtui.render.theme import Look
-from bvtui.views.choose_table import WINNER, printed_picks
-from bvtui.views.choose_words import how_often, overall
-from bvtui.views.heading import reading, setting
-from bvtui.views.scene import Scene
+from bvtui.views.choose.picks_table import WINNER, printed_picks
+from bvtui.views.choose.sentence import how_often, overall
+from bvtui.views.common.heading import reading, setting
+from bvtui.views.common.scene import Scene
 
 
 def _choice(scene: Scene) -> Choice:
@@ -55,5 +55,5 @@ def format_choice(scene: Scene, format: str, ascii_only: bool = False) -> str:
     found = _choice(scene)
     if format == "table":
         return choice_text(scene, ascii_only)
-    choice = Choice(found.tally, scene.experiment, found.folds)  # another row may have been selected since
+    choice = Choice(found.accumulator, scene.experiment, found.folds)  # another row may have been selected since
     return to_json(choice.to_dict()) if format == "json" else to_csv(_records(choice))

@@ -5,13 +5,13 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 from bvtui.engine.batches import SCOPES
-from bvtui.options.errors import InputError
+from bvtui.errors import InputError
 from bvtui.render.choices import format_choice
-from bvtui.render.formats import format_result
+from bvtui.render.reports import format_result
 from bvtui.render.trials import format_trial
 from bvtui.views import VIEWS
-from bvtui.views.scene import Scene
-from bvtui.views.still import Page
+from bvtui.views.common.scene import Scene
+from bvtui.views.headless import Page
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -49,9 +49,9 @@ def handout_bytes(title: str, steps: Iterable[Page]) -> bytes:
 
 def table_bytes(scene: Scene, suffix: str) -> bytes:
     """The numbers as CSV or JSON, with the limits only if they have been found already."""
-    if VIEWS[scene.stage.view].cross_validates:
+    if VIEWS[scene.settings.view].cross_validates:
         text = format_choice(scene, suffix)
-    elif VIEWS[scene.stage.view].tries_remedies and scene.trial:
+    elif VIEWS[scene.settings.view].tries_remedies and scene.comparison:
         text = format_trial(scene, suffix)
     elif scene.count:
         found = len(scene.limits) == len(SCOPES)

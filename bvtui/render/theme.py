@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from rich.style import Style
 
-from bvtui.views.chart import class_role
-from bvtui.views.text import Spell, ascii_spelling, console_spelling
+from bvtui.views.common.chart import class_role
+from bvtui.views.common.text import Spell, ascii_spelling, console_spelling
 
 
 class Colours(NamedTuple):

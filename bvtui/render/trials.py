@@ -3,16 +3,16 @@
 import math
 from typing import Any
 
-from bvtui.engine.result import preamble
-from bvtui.engine.trial import Change, Trial
-from bvtui.render.formats import approximate, key_text, paragraphs, reading_text, table_html, to_csv, to_json
-from bvtui.render.tables import lay_out, plain_text
+from bvtui.engine.studies.decomposition import preamble
+from bvtui.engine.studies.remedy_comparison import Change, RemedyComparison
+from bvtui.render.cells.tables import lay_out, plain_text
+from bvtui.render.reports import approximate, key_text, paragraphs, reading_text, table_html, to_csv, to_json
 from bvtui.render.theme import Look
-from bvtui.views.advice import remedy_verdict
-from bvtui.views.heading import reading, setting
-from bvtui.views.remedies import printed_remedies
-from bvtui.views.scene import Scene
-from bvtui.views.text import counted, scope_name
+from bvtui.views.common.heading import reading, setting
+from bvtui.views.common.scene import Scene
+from bvtui.views.common.text import counted, scope_name
+from bvtui.views.remedies.sentence import remedy_verdict
+from bvtui.views.remedies.view import printed_remedies
 
 # A spreadsheet guesses a CSV's encoding, so our own words in one are ASCII.
 CSV_SPELLING = str.maketrans({"→": "->", "λ": "lambda", "σ": "sigma"})
@@ -24,19 +24,19 @@ def _change_fields(name: str, change: Change | None) -> dict[str, float | None]:
     return {f"{name}_change": change.value, f"{name}_change_se": change.se}
 
 
-def _records(trial: Trial) -> list[dict[str, Any]]:
+def _records(comparison: RemedyComparison) -> list[dict[str, Any]]:
     records = []
-    for outcome in trial.outcomes:
+    for outcome in comparison.outcomes:
         after = outcome.after
-        by_median = bool(trial.before.infinite and after and after.infinite)
-        median_change = after.median - trial.before.median if after else math.nan
+        by_median = bool(comparison.before.infinite and after and after.infinite)
+        median_change = after.median - comparison.before.median if after else math.nan
         records.append(
             {
                 "remedy": outcome.remedy.name,
                 "said_to_fix": outcome.remedy.fixes,
                 "applies": outcome.changes is not None,
                 "detail": outcome.detail,
-                **_change_fields(trial.experiment.loss.bias_key, outcome.bias2),
+                **_change_fields(comparison.experiment.loss.bias_key, outcome.bias2),
                 **_change_fields("variance", outcome.variance),
                 **_change_fields("total", None if by_median else outcome.total),
                 "median_change": median_change if math.isfinite(median_change) else None,
@@ -55,27 +55,27 @@ def _for_spreadsheet(record: dict[str, Any]) -> dict[str, Any]:
     return record | {name: record[name].translate(CSV_SPELLING) for name in ours}
 
 
-def _trial(scene: Scene) -> Trial:
-    assert scene.trial
-    return scene.trial
+def _trial(scene: Scene) -> RemedyComparison:
+    assert scene.comparison
+    return scene.comparison
 
 
 def trial_dict(scene: Scene) -> dict[str, Any]:
-    trial = _trial(scene)
-    before = trial.before.to_dict(limit=False) | {"infinite": bool(trial.before.infinite)}
+    comparison = _trial(scene)
+    before = comparison.before.to_dict(limit=False) | {"infinite": bool(comparison.before.infinite)}
     del before["limit"]
     return {
-        **preamble(trial.experiment, trial.datasets),
-        "scope": trial.scope,
+        **preamble(comparison.experiment, comparison.datasets),
+        "scope": comparison.scope,
         "diagnosis": scene.diagnosis(scene.experiment.selected),
         "before": before,
-        "remedies": _records(trial),
+        "remedies": _records(comparison),
     }
 
 
-def _heading(trial: Trial, joint: str) -> str:
-    title = f"Remedies, on the same draws · {scope_name(trial.experiment, trial.scope)}"
-    return f"{setting(trial.experiment)}{joint}{title} · {counted(trial.datasets, 'dataset')}"
+def _heading(comparison: RemedyComparison, joint: str) -> str:
+    title = f"Remedies, on the same draws · {scope_name(comparison.experiment, comparison.scope)}"
+    return f"{setting(comparison.experiment)}{joint}{title} · {counted(comparison.datasets, 'dataset')}"
 
 
 def trial_html(scene: Scene) -> str:
@@ -84,11 +84,13 @@ def trial_html(scene: Scene) -> str:
 
 
 def format_trial(scene: Scene, format: str, ascii_only: bool = False) -> str:
-    trial = _trial(scene)
+    comparison = _trial(scene)
     if format == "csv":
-        return to_csv([_for_spreadsheet(record) | approximate(trial.experiment) for record in _records(trial)])
+        return to_csv(
+            [_for_spreadsheet(record) | approximate(comparison.experiment) for record in _records(comparison)]
+        )
     if format == "json":
         return to_json(trial_dict(scene))
     look, table = Look("ascii" if ascii_only else "braille"), printed_remedies(scene)
     body, notes = plain_text(lay_out(table, look)), f"{key_text(table, look)}\n{remedy_verdict(scene)}"
-    return paragraphs(look, reading_text(trial.experiment), _heading(trial, "\n"), body, notes)
+    return paragraphs(look, reading_text(comparison.experiment), _heading(comparison, "\n"), body, notes)

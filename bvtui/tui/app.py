@@ -17,16 +17,16 @@ from textual.driver import Driver
 from textual.filter import LineFilter
 from textual.geometry import Offset
 
-from bvtui.lessons.files import Setup
+from bvtui.files.setup import Setup
 from bvtui.lessons.lesson import Lesson
 from bvtui.render.display import THEME_NAMES, usable_glyphs
 from bvtui.render.theme import Look
-from bvtui.tui import actions, opening
-from bvtui.tui.controller import Controller
-from bvtui.tui.errands import Errands
-from bvtui.tui.keyboard import OrderlyApp
+from bvtui.tui.commands import actions, opening
+from bvtui.tui.commands.background_io import BackgroundIO
+from bvtui.tui.commands.controller import Controller
+from bvtui.tui.input_queue import OrderlyApp
 from bvtui.tui.screens.main import MainScreen
-from bvtui.tui.session import PATIENCE, Session
+from bvtui.tui.state.session import PATIENCE, Session
 from bvtui.tui.themes import PlainGlyphs, textual_theme
 
 if TYPE_CHECKING:
@@ -61,7 +61,7 @@ class Explorer(OrderlyApp, inherit_bindings=False):
         look = Look(glyphs if glyphs in usable else usable[0], theme, self._colours())
         self.controller = Controller(self.session, self, look, usable)
         self.controller.lists = opening.LISTS
-        self.errands = Errands(self, self.session)
+        self.background_io = BackgroundIO(self, self.session)
         for name in THEME_NAMES:
             self.register_theme(textual_theme(Look(look.glyphs, name, look.colours)))
         self.set_reactive(Explorer.theme, theme)  # without its watcher, which would parse all the CSS again

@@ -10,10 +10,10 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import Any
 
-from bvtui.lessons.files import Setup
+from bvtui.errors import InputError, printable
+from bvtui.files.setup import Setup
+from bvtui.files.sharing import command
 from bvtui.lessons.lesson import Lesson
-from bvtui.lessons.sharing import command
-from bvtui.options.errors import InputError, printable
 from bvtui.render.display import DISPLAY_OPTIONS
 
 ELSEWHERE = "bvtui run prints the same numbers without one"
@@ -30,7 +30,7 @@ def launch(setup: Setup, lesson: Lesson | None = None, auto: float | None = None
         runner.run(app.run_async())
     session = app.session
     session.worker.stop()
-    for saving in app.errands.saving:
+    for saving in app.background_io.saving:
         try:
             _print(saving.result())
         except InputError as error:
@@ -38,7 +38,9 @@ def launch(setup: Setup, lesson: Lesson | None = None, auto: float | None = None
     if app.return_code:
         raise SystemExit(app.return_code)
     start = replace(session.stop.setup, pin=session.stop.pin) if session.stop else setup
-    unchanged = Setup(session.experiment, replace(session.stage, arrived=start.stage.arrived), session.pin) == start
+    unchanged = (
+        Setup(session.experiment, replace(session.settings, arrived=start.settings.arrived), session.pin) == start
+    )
     if not unchanged:
         with suppress(InputError):  # a function, estimator or table from Python has no command
             _print(command(session.setup()))

@@ -12,7 +12,7 @@ from textual.filter import LineFilter
 from textual.theme import Theme
 
 from bvtui.render.theme import Look
-from bvtui.views.text import Line, Spell
+from bvtui.views.common.text import Line, Spell
 
 
 def _css(colour: RichColor | None) -> str:

@@ -2,18 +2,18 @@
 
 import math
 
-from bvtui.engine.sources import World
+from bvtui.engine.world.source import World
 from bvtui.views import VIEWS
-from bvtui.views.scene import Scene
-from bvtui.views.text import number, percent
-from bvtui.views.verdicts import doubt, subject
-from bvtui.views.words import counts_mistakes, endless_name, sliced
+from bvtui.views.common.scene import Scene
+from bvtui.views.common.text import number, percent
+from bvtui.views.common.verdicts import doubt, subject
+from bvtui.views.common.words import counts_mistakes, endless_name, sliced
 
 OPENING = 3  # datasets
 
 
 def sentence(scene: Scene) -> str:
-    view = VIEWS[scene.stage.view]
+    view = VIEWS[scene.settings.view]
     if scene.failure:
         return scene.failure
     if view.tries_remedies or view.cross_validates:
@@ -22,11 +22,11 @@ def sentence(scene: Scene) -> str:
         return "No dataset has been fitted yet."
     if scene.row.ill_conditioned:
         return f"{subject(scene)} is too ill-conditioned for double precision: its numbers are partly rounding error."
-    if scene.stage.wildest:
+    if scene.settings.wildest:
         return _wildest(scene)
-    if scene.numbers.infinite:
-        text = f"{subject(scene)} has {endless_name(scene.experiment)} ∞: {scene.numbers.infinite}."
-        median = scene.numbers.median
+    if scene.split.infinite:
+        text = f"{subject(scene)} has {endless_name(scene.experiment)} ∞: {scene.split.infinite}."
+        median = scene.split.median
         return text if math.isinf(median) else f"{text} Its median error is {number(median)}."
     if scene.count <= OPENING:
         return _opening(scene)[scene.count - 1] + doubt(scene)
@@ -52,14 +52,14 @@ def _opening(scene: Scene) -> tuple[str, str, str]:
 
 
 def _wildest(scene: Scene) -> str:
-    numbers, source = scene.numbers, scene.experiment.source
+    split, source = scene.split, scene.experiment.source
     if source.classes or not isinstance(source, World):
-        return f"Dataset {numbers.wildest + 1:,} has the largest error of the {scene.count:,}."
-    share = percent(numbers.wildest_share)
-    text = f"Dataset {numbers.wildest + 1:,} is the wildest of {scene.count:,}, with {share} of the variance so far."
+        return f"Dataset {split.wildest + 1:,} has the largest error of the {scene.count:,}."
+    share = percent(split.wildest_share)
+    text = f"Dataset {split.wildest + 1:,} is the wildest of {scene.count:,}, with {share} of the variance so far."
     if source.dimension > 1 or source.design == "normal":
         return text
-    x = scene.result.dataset(scene.experiment.selected, numbers.wildest).x
+    x = scene.result.dataset(scene.experiment.selected, split.wildest).x
     low, high = source.range
     left, right = x.min() - low, high - x.max()
     if max(left, right) <= 3 * (high - low) / (len(x) + 1):

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from bvtui.engine.changes import change
-from bvtui.engine.description import describe
-from bvtui.engine.simulation import Simulation
-from bvtui.engine.verdict import Ranking
+from bvtui.engine.experiment.changes import change
+from bvtui.engine.experiment.description import describe
+from bvtui.engine.run.loop import Simulation
+from bvtui.engine.studies.ranking import Ranking
 
 LARGER, LARGER_IF_SLOW, SLOW = 25, 8, 1000  # times as many datasets; microseconds
 SURE = 3  # standard errors
@@ -47,7 +47,7 @@ def _truth(result, row, scope):
     numbers, limit = result.rows[row].scope(scope), result.rows[row].scope(scope).limit
     if numbers.infinite:
         return Truth(0, math.inf, math.inf, 0, numbers.median)
-    doubt = result.tally.terms.standard_error[0, row, int(scope == "x0")]
+    doubt = result.accumulator.terms.standard_error[0, row, int(scope == "x0")]
     if limit and (limit.total_se < doubt or not numbers.settled or limit.total > numbers.formula + 10 * doubt):
         return Truth(limit.bias2, limit.variance, limit.total, limit.total_se, numbers.median)
     # Errors are never negative, so wild datasets can only make the true mean larger than it looks.
@@ -91,12 +91,12 @@ def _check_ranking(findings, ranking, truths, about):
         else:
             wrong = any(_lower(truth, truths[best]) for truth in truths)
         findings.claim("star", wrong, f"{about} row {best}")
-    flexes = result.experiment.option(result.sweep).flexes
+    complexity_sign = result.experiment.option(result.sweep).complexity_sign
     for row, truth in enumerate(truths):
-        diagnosis, numbers = ranking.diagnosis(row), ranking.numbers[row]
+        diagnosis, numbers = ranking.diagnosis(row), ranking.splits[row]
         slack = 2 * SURE * truth.doubt + numbers.rounding_floor
         if diagnosis in ("underfit", "overfit"):
-            way = flexes if diagnosis == "underfit" else -flexes
+            way = complexity_sign if diagnosis == "underfit" else -complexity_sign
             totals = [truth.median if ranking.by_median else truth.total for truth in truths]
             lowest, better = int(np.argmin(totals)), ranking.better(row)
             wrong = (lowest - row) * way <= 0 and (ranking.by_median or _lower(truths[lowest], truths[better]))

@@ -6,8 +6,8 @@ import numpy as np
 from joblib import Parallel, delayed
 
 import bvtui
-from bvtui.engine.changes import change
-from bvtui.engine.experiment import Experiment
+from bvtui.engine.experiment.changes import change
+from bvtui.engine.experiment.experiment import Experiment
 
 # (world, rows of each table)
 WORLDS = [
@@ -38,12 +38,12 @@ def compare(world, rows, model, tables):
     lines = []
     for row, estimates in zip(known.rows, zip(*found, strict=True), strict=True):
         truth = row.range
-        lumped = np.mean([s.bias2_noise for s in estimates]) / (truth.bias2 + truth.noise)
+        rest = np.mean([s.bias2_noise for s in estimates]) / (truth.bias2 + truth.noise)
         variance = np.mean([s.variance for s in estimates]) / truth.variance
         held = [abs(s.formula - truth.formula) <= 2 * s.formula_se for s in estimates if s.settled]
         name = f"{world['truth'][:22]:22} {model['model']:6} {row.value:<5}"
         lines.append(
-            f"{name} bias² + noise {lumped:.3f}, variance {variance:.3f}, {np.mean(held):.0%} of {len(held)} held"
+            f"{name} bias² + noise {rest:.3f}, variance {variance:.3f}, {np.mean(held):.0%} of {len(held)} held"
         )
     return lines
 

@@ -31,10 +31,10 @@ def run_seconds(flags, datasets, prefix=(), command="run"):
     return time.perf_counter() - start
 
 
-def rates(flags, trial=32_768, command="run"):
-    """The whole command's rate over a long run, and that rate on one core. `trial` datasets take a second or so."""
-    first, second = (run_seconds(flags, count, command=command) for count in (trial, 3 * trial))
-    count = int(SECONDS * 2 * trial / max(second - first, 0.05))
+def rates(flags, pilot=32_768, command="run"):
+    """The whole command's rate over a long run, and that rate on one core. `pilot` datasets take a second or so."""
+    first, second = (run_seconds(flags, count, command=command) for count in (pilot, 3 * pilot))
+    count = int(SECONDS * 2 * pilot / max(second - first, 0.05))
     both, one = run_seconds(flags, count, (), command), run_seconds(flags, count // 2, ("taskset", "-c", "0"), command)
     return count / both, count / 2 / one
 
@@ -55,10 +55,10 @@ def report(label, ours, name, theirs, target):
 
 
 def measure():
-    for label, flags, n, top, targets in POLYNOMIAL:
-        ours = rates(flags, trial=65_536 if n <= 40 else 8192)
-        for name, target in targets.items():
+    for label, flags, n, top, test_points in POLYNOMIAL:
+        ours = rates(flags, pilot=65_536 if n <= 40 else 8192)
+        for name, target in test_points.items():
             report(label, ours, name, baseline("baseline_engines", name, n, top), target)
     for label, options in OTHERS.items():
-        ours = rates(as_flags(options), trial=8192)
+        ours = rates(as_flags(options), pilot=8192)
         report(label, ours, "scikit-learn", baseline("sklearn_loop", json.dumps(options)), 50)

@@ -35,10 +35,12 @@ def first_picture(preset):
 
 
 def measure():
-    from bvtui.lessons.files import presets
+    from bvtui.files.setup import presets
 
-    for label, (options, trial, target) in CASES.items():
-        report(label, rates(as_flags(options), trial), "loop", baseline("sklearn_loop", json.dumps(options)), target)
+    for label, (options, comparison, target) in CASES.items():
+        report(
+            label, rates(as_flags(options), comparison), "loop", baseline("sklearn_loop", json.dumps(options)), target
+        )
     report("choose", rates([], 16_384, "choose"), "loop", baseline("sklearn_loop", "{}", "choose"), 100)
     one, two = (run_seconds([*SLOW_ESTIMATOR, "--jobs", str(jobs)], 6000) for jobs in (1, 2))
     print(f"an estimator of {1e3 * one / 6000:.1f} ms a fit: two processes are {one / two:.2f}× one  (target 1.7×)")

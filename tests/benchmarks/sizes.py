@@ -6,10 +6,10 @@ from functools import partial
 
 import bvtui
 from bvtui.engine.models import MODELS
-from bvtui.lessons.files import presets
-from bvtui.lessons.sharing import command
-from bvtui.render.formats import format_result
-from bvtui.render.printout import to_svg
+from bvtui.files.setup import presets
+from bvtui.files.sharing import command
+from bvtui.render.cells.printout import to_svg
+from bvtui.render.reports import format_result
 from bvtui.views import VIEWS
 from tests.support.driving import explorer
 

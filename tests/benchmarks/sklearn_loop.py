@@ -13,8 +13,8 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures
 
-from bvtui.engine.changes import change
-from bvtui.engine.experiment import Experiment
+from bvtui.engine.experiment.changes import change
+from bvtui.engine.experiment.experiment import Experiment
 from tests.support import reference
 
 
@@ -51,10 +51,14 @@ def rate(work, seconds=1.5):
 
 def main(options, task=None):
     experiment = change(Experiment(), json.loads(options))
-    targets, work = experiment.oracle.targets, cross_validate if task == "choose" else fit_and_predict
+    test_points, work = experiment.oracle.test_points, cross_validate if task == "choose" else fit_and_predict
     # With one input, 64 points are enough. With several, it is tested at the points that bvtui averages over.
-    nodes = targets.x[:, targets.nodes].T if targets.replicates else 3 * np.polynomial.legendre.leggauss(64)[0][:, None]
-    datasets = [(case, *case.source.points(0)) for case in experiment.rows]
+    nodes = (
+        test_points.x[:, test_points.nodes].T
+        if test_points.replicates
+        else 3 * np.polynomial.legendre.leggauss(64)[0][:, None]
+    )
+    datasets = [(case, *case.source.points(0)) for case in experiment.candidates]
     print(rate(lambda: [work(case, x.T, y, np.vstack([nodes, x.T])) for case, x, y in datasets]))
 
 

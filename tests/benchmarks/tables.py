@@ -50,8 +50,10 @@ def measure():
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "table.csv")
         table = write_table(path, 500, 10)
-        for label, (flags, trial, rows, target) in CASES.items():
-            report(label, rates(["--data", str(path), *flags], trial), "mlxtend", mlxtend_rate(table, rows), target)
+        for label, (flags, comparison, rows, target) in CASES.items():
+            report(
+                label, rates(["--data", str(path), *flags], comparison), "mlxtend", mlxtend_rate(table, rows), target
+            )
         for trees, count in FORESTS.items():
             flags = ["--data", str(path), *FOREST, "--param", f"n_estimators={trees}"]
             starting, whole = run_seconds(flags, 2), run_seconds(flags, count)

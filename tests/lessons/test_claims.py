@@ -10,7 +10,7 @@ import bvtui
 from bvtui.lessons import captions
 from bvtui.lessons.handout import scenes
 from bvtui.lessons.lesson import LESSONS, load_lesson, parse_lesson
-from bvtui.render.canvas import wrap
+from bvtui.render.cells.canvas import wrap
 from tests.support.scenes import picture, run, scene_of, series
 from tests.support.trends import falling
 from tests.support.values import TOTAL
@@ -27,7 +27,7 @@ def step(name, title):
     """Its scene, and each row's numbers by the knob's value."""
     (position,) = [i for i, stop in enumerate(lesson(name).stops) if stop.title.startswith(title) and not stop.asking]
     scene = scenes_of(name)[position]
-    return scene, dict(zip(scene.experiment.sweep.values, scene.scopes, strict=False))
+    return scene, dict(zip(scene.experiment.sweep.values, scene.splits, strict=False))
 
 
 def three_fits(scene):
@@ -61,7 +61,7 @@ def test_every_caption_fills_in_and_fits_80_columns(name):
 )
 def test_a_question_is_asked_over_the_model_that_it_starts_from(name, title, degree, panel):
     (setup,) = [stop.setup for stop in lesson(name).stops if stop.asking and stop.title == title]
-    assert (setup.experiment.get("degree"), setup.experiment.get("n"), setup.stage.zoom) == (degree, 40, panel)
+    assert (setup.experiment.get("degree"), setup.experiment.get("n"), setup.settings.zoom) == (degree, 40, panel)
 
 
 @pytest.mark.parametrize(
@@ -105,11 +105,11 @@ def test_story_of_clouds():
     assert quoted == approx(TOTAL["range"][7] - 0.09, rel=0.08) and quoted > 10 * at[1].variance
     scene, at = step("story", "Degree 8 looks harmless")
     assert at[8].limit.variance < scene.row.range.limit.variance / 10
-    assert [step("story", f"Algebra, step {n}")[0].stage.algebra for n in (1, 2)] == [1, 2]
+    assert [step("story", f"Algebra, step {n}")[0].settings.algebra for n in (1, 2)] == [1, 2]
     terms = step("story", "Algebra, step 2")[0].result.derivation(0, "x0")
     assert abs(terms.noise_cross) < 3 * terms.noise_cross_se and abs(terms.mean_cross) < 1e-12
     for title in ("Formula against", "The same, over"):
-        numbers = step("story", title)[0].numbers
+        numbers = step("story", title)[0].split
         assert abs(numbers.gap) < 3 * numbers.gap_se
 
 
@@ -136,9 +136,9 @@ def test_remedies_for_bias():
     assert at[640].formula > 0.9 * at[40].formula and at[640].variance < at[40].variance / 10
     assert at[640].bias2 == approx(at[40].bias2, rel=0.01)
     scene, _ = step("remedies", "Features, for an underfit")
-    assert scene.numbers.formula < at[640].formula / 2 and scene.numbers.bias2 < scene.pinned.numbers.bias2 / 10
-    trial = step("remedies", "What to do about underfitting")[0].trial
-    gains = {o.remedy.name: -o.total.value / trial.before.formula for o in trial.outcomes if o.total}
+    assert scene.split.formula < at[640].formula / 2 and scene.split.bias2 < scene.pinned.split.bias2 / 10
+    comparison = step("remedies", "What to do about underfitting")[0].comparison
+    gains = {o.remedy.name: -o.total.value / comparison.before.formula for o in comparison.outcomes if o.total}
     assert gains["an additional feature"] > 0.5 and gains["more training points"] < 0.05
 
 
@@ -151,8 +151,8 @@ def test_remedies_for_variance():
     assert falling(numbers.variance for numbers in at.values()) and at[1].variance < before.variance / 10
     assert at[10].bias2 > 10 * at[1].bias2 and at[10].formula > 1.5 * at[1].formula
     scene, _ = step("remedies", "Features, for an overfit")
-    assert scene.numbers.bias2 < 0.005 and scene.numbers.variance < before.variance / 50
-    outcomes = step("remedies", "What to do about overfitting")[0].trial.outcomes
+    assert scene.split.bias2 < 0.005 and scene.split.variance < before.variance / 50
+    outcomes = step("remedies", "What to do about overfitting")[0].comparison.outcomes
     assert [(o.remedy.fixes, o.helps) for o in outcomes[:5]] == [("variance", True)] * 3 + [("bias", False)] * 2
 
 
@@ -167,11 +167,11 @@ def test_beyond():
     scene, at = step("beyond", "More terms than points")
     assert all(numbers.settled for numbers in at.values()) and scene.result.rows[4].train < 1e-20
     assert at[3].formula < at[200].formula < 1 < at[14].formula
-    assert step("beyond", "Nearest neighbours")[0].numbers.limit.variance == approx(0.09)
+    assert step("beyond", "Nearest neighbours")[0].split.limit.variance == approx(0.09)
     _, at = step("beyond", "More neighbours")
     assert at[5].variance == approx(0.09 / 5, rel=0.03) and at[25].bias2 > 10 * at[5].bias2
     scene, _ = step("beyond", "Noise of another shape")
-    laplace, gaussian = scene.numbers, scene.pinned.numbers
+    laplace, gaussian = scene.split, scene.pinned.split
     assert (laplace.bias2, laplace.variance) == approx((gaussian.bias2, gaussian.variance), abs=4 * gaussian.formula_se)
 
 
@@ -219,13 +219,13 @@ def test_classes_on_the_map():
     assert step("classes", "One fit")[0].row.train == 0
     scene, at = step("classes", "45 neighbours")
     one, many = scene.result.map(0), scene.result.map(len(at) - 1)
-    blurred = [np.mean(sheet.shares.max(axis=0) < 0.9) for sheet in (one, many)]
-    misplaced = [np.mean((sheet.shares[1] > 0.5) != (sheet.truth > 0.5)) for sheet in (one, many)]
+    blurred = [np.mean(clean.shares.max(axis=0) < 0.9) for clean in (one, many)]
+    misplaced = [np.mean((clean.shares[1] > 0.5) != (clean.truth > 0.5)) for clean in (one, many)]
     assert blurred[1] < 0.7 * blurred[0] and misplaced[0] < 0.02 and misplaced[1] > 0.08
     assert np.ptp((many.shares[1] > 0.5).sum(axis=0)) < np.ptp((many.truth > 0.5).sum(axis=0)) / 2  # too straight
     assert at[1].variance > 10 * at[1].bias and at[45].bias > 3 * at[45].variance
     assert lower_beyond_chance(scene, 7, 1) and lower_beyond_chance(scene, 7, 45)
-    numbers = step("classes", "Where the majority")[0].numbers
+    numbers = step("classes", "Where the majority")[0].split
     chance = 1 / (1 + np.exp(-3 * (0.2 - np.sin(1.5))))  # of class 1, which the majority picks
     assert numbers.variance == approx(-numbers.disagreement * (1 - 2 * chance)) and 0.1 < numbers.disagreement < 0.4
 

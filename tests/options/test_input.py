@@ -9,11 +9,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
 
-from bvtui.engine.changes import change
-from bvtui.engine.description import describe
-from bvtui.engine.experiment import Experiment
-from bvtui.options.errors import InputError
-from bvtui.options.expression import parse_function
+from bvtui.engine.experiment.changes import change
+from bvtui.engine.experiment.description import describe
+from bvtui.engine.experiment.experiment import Experiment
+from bvtui.errors import InputError
+from bvtui.expressions.function import parse_function
 
 X = np.array([-1.5, 0.25, 2.0])
 TOKENS = re.findall(r"\S+", "x 2 9 ^ ** ( ) ( ) sin( exp( + - / * | , . e pi < if else not max 1e308 ² √ % //")
@@ -113,8 +113,8 @@ def accepted_or_refused(options):
 @given(fragments(*TOKENS, " "))
 def test_any_text_as_a_truth(text):
     if experiment := accepted_or_refused({"truth": text}):
-        assert np.isfinite(experiment.source.truth(3 * experiment.oracle.targets.t[0])).all()
-        assert experiment.oracle.targets.weights.sum() == approx(1)
+        assert np.isfinite(experiment.source.truth(3 * experiment.oracle.test_points.t[0])).all()
+        assert experiment.oracle.test_points.weights.sum() == approx(1)
 
 
 @pytest.mark.usefixtures("memory_cap")

@@ -6,14 +6,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 from rich.cells import cell_len
 
-from bvtui.render.canvas import Canvas, wrap
+from bvtui.render.cells.canvas import Canvas, wrap
+from bvtui.render.cells.charts import paint
+from bvtui.render.cells.panels import panel
 from bvtui.render.display import GLYPH_NAMES, THEME_NAMES
-from bvtui.render.paint import paint
-from bvtui.render.panels import panel
 from bvtui.render.theme import Look
 from bvtui.views import PANELS
-from bvtui.views.axes import Axis
-from bvtui.views.chart import Chart, MapShape, Series, Shape
+from bvtui.views.common.axes import Axis
+from bvtui.views.common.chart import Chart, MapShape, Series, Shape
 from tests.support.scenes import inked, papered, scene_of
 
 ANY = st.one_of(st.floats(), st.floats(-2, 2), st.sampled_from([np.nan, np.inf, -np.inf, 1e300, -1e300, 1e5, 0]))
@@ -38,9 +38,9 @@ def test_no_value_can_break_a_chart(points, shape, limits, size, glyphs):
         assert [cell_len("".join(row)) for row in canvas.chars] == [size[0]] * size[1]
 
 
-@pytest.mark.parametrize("stage", [{"view": "remedies"}, {"chart": "stack", "details": True}])
-def test_every_panel_fills_any_size(stage):
-    scene = scene_of(stage, pin={"n": 20}, datasets=40)
+@pytest.mark.parametrize("settings", [{"view": "remedies"}, {"chart": "stack", "details": True}])
+def test_every_panel_fills_any_size(settings):
+    scene = scene_of(settings, pin={"n": 20}, datasets=40)
     for name in PANELS:
         for (width, height), look in zip([(0, 0), (3, 2), (9, 5), (30, 4), (200, 50)], LOOKS, strict=True):
             for boxed in (True, False):

@@ -19,9 +19,9 @@ from bvtui.cli import cli
 from bvtui.lessons.handout import pages
 from bvtui.lessons.lesson import parse_lesson
 from bvtui.render import export
-from bvtui.render.panels import panel
+from bvtui.render.cells.panels import panel
+from bvtui.render.cells.printout import to_svg
 from bvtui.render.paper import pages as paper
-from bvtui.render.printout import to_svg
 from bvtui.render.theme import Look
 from bvtui.views import PANELS
 from tests.support.scenes import run, scene_of

@@ -6,13 +6,13 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from rich.color import Color, ColorSystem
 
+from bvtui.render.cells.charts import paint
+from bvtui.render.cells.signs import CLASS_SIGNS, REGION_TEXTURES
 from bvtui.render.display import THEME_NAMES
-from bvtui.render.paint import paint
 from bvtui.render.paper.charts import draw_chart
-from bvtui.render.signs import CLASS_SIGNS, REGION_TEXTURES
 from bvtui.render.theme import MOST_CLASSES, ROLE_NAMES, Look
-from bvtui.views.axes import Axis
-from bvtui.views.chart import Chart, Series
+from bvtui.views.common.axes import Axis
+from bvtui.views.common.chart import Chart, Series
 from tests.support.scenes import inked
 
 LOOKS = [Look(), Look("blocks", colours=16), Look("ascii"), Look(colours=0), Look("ascii", colours=0)]

@@ -2,10 +2,10 @@ import pytest
 from sklearn.neighbors import KNeighborsRegressor
 
 import bvtui
-from bvtui.render.panels import panel, wanted_height
-from bvtui.render.tables import bar_line
+from bvtui.render.cells.panels import panel, wanted_height
+from bvtui.render.cells.tables import bar_line
 from bvtui.render.theme import Look
-from bvtui.views.scene import Scene
+from bvtui.views.common.scene import Scene
 from tests.support.scenes import scene_of
 
 

@@ -9,8 +9,8 @@ import pytest
 from click.testing import CliRunner
 
 from bvtui.cli import cli
-from bvtui.engine.limits import search
-from bvtui.lessons.files import build_setup
+from bvtui.engine.world.limits import search
+from bvtui.files.setup import build_setup
 from bvtui.views import VIEWS
 from tests.support.driving import explorer
 
@@ -66,7 +66,7 @@ async def test_every_view(name, size, monkeypatch):
     async with explorer(size, **EXPERIMENTS[name]) as app:
         for number, view in enumerate(VIEWS, 1):
             await app.press(str(number))
-            if app.session.stage.view == view:  # a table has no view of x₀
+            if app.session.settings.view == view:  # a table has no view of x₀
                 check(f"screens/{name}-{view}-{size[0]}x{size[1]}.txt", with_colours(app))
 
 

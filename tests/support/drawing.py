@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from bvtui.engine.changes import change
-from bvtui.engine.experiment import Experiment
-from bvtui.options.errors import InputError
+from bvtui.engine.experiment.changes import change
+from bvtui.engine.experiment.experiment import Experiment
+from bvtui.errors import InputError
 
 ODD_NAMES = ["[bold]größe[/]", "=1+1", "<b>$x_1$", "面積 (平方メートル) " * 5]
 SMALL_MODELS = [
@@ -86,4 +86,4 @@ def draw_experiment(generator, kind, counts=(1, 2, 5, 40, 120)):
             continue
         if experiment.slow:
             experiment = change(experiment, {"datasets": min(experiment.datasets, 5)})
-        return experiment.select(int(generator.integers(len(experiment.rows))))
+        return experiment.select(int(generator.integers(len(experiment.candidates))))

@@ -11,9 +11,9 @@ from textual.geometry import Size
 from textual.keys import _character_to_key
 from textual.worker import WorkerFailed
 
-from bvtui.lessons.files import build_setup
-from bvtui.tui import work
+from bvtui.files.setup import build_setup
 from bvtui.tui.app import Explorer
+from bvtui.tui.state import work
 
 
 class Driver:
@@ -110,9 +110,11 @@ class Driver:
 
 
 @asynccontextmanager
-async def explorer(size=(120, 36), stage=None, app_options=None, limits=False, **options):
+async def explorer(size=(120, 36), settings=None, app_options=None, limits=False, **options):
     """Without `limits`, none is sought, since it costs a second and changes the screen at no set time."""
-    setup = build_setup(options, {"arrived": build_setup(options).experiment.datasets} if stage is None else stage)
+    setup = build_setup(
+        options, {"arrived": build_setup(options).experiment.datasets} if settings is None else settings
+    )
     app = Explorer(setup, **app_options or {})
     try:
         with patch.object(work, "CALM", work.CALM if limits else 3600):

@@ -62,8 +62,8 @@ def with_cell(row, column, cell):
     return rows
 
 
-def assert_flats(sheet, rows=ROWS, dropped=0):
-    assert (sheet.inputs, sheet.target, sheet.dropped) == (tuple(HEADER[:3]), "price", dropped)
-    assert (sheet.levels, sheet.classes) == (((), (), DISTRICTS), ())
-    np.testing.assert_array_equal(sheet.numbers, [[row[0], row[1], DISTRICTS.index(row[2])] for row in rows])
-    np.testing.assert_array_equal(sheet.y, [row[3] for row in rows])
+def assert_flats(clean, rows=ROWS, dropped=0):
+    assert (clean.inputs, clean.target, clean.dropped) == (tuple(HEADER[:3]), "price", dropped)
+    assert (clean.levels, clean.classes) == (((), (), DISTRICTS), ())
+    np.testing.assert_array_equal(clean.numbers, [[row[0], row[1], DISTRICTS.index(row[2])] for row in rows])
+    np.testing.assert_array_equal(clean.y, [row[3] for row in rows])

@@ -7,12 +7,12 @@ from functools import cache
 import numpy as np
 
 import bvtui
-from bvtui.engine.trial import try_remedies
+from bvtui.engine.studies.remedy_comparison import try_remedies
 from bvtui.render.theme import ROLES
 from bvtui.views import PANELS, VIEWS
-from bvtui.views.scene import Scene
-from bvtui.views.stage import Stage
-from bvtui.views.still import cross_validation
+from bvtui.views.common.scene import Scene
+from bvtui.views.common.settings import ViewSettings
+from bvtui.views.headless import cross_validation
 
 
 @cache
@@ -20,18 +20,20 @@ def run(**options):
     return bvtui.run(**options)
 
 
-def scene_of(stage=(), pin=None, limit=False, **options):
+def scene_of(settings=(), pin=None, limit=False, **options):
     result = bvtui.run(**options) if "data" in options else run(**options)  # a table cannot be a key
-    scene = Scene(result.experiment, result, Stage().change(dict(stage)), result)
+    scene = Scene(result.experiment, result, ViewSettings().change(dict(settings)), result)
     if limit:
         scene = replace(scene, limits=result.limits.find())
     if pin:
-        scene = replace(scene, pinned=scene_of(stage, **options | pin))
-    if VIEWS[scene.stage.view].tries_remedies:
-        *_, trial = try_remedies(result.experiment, scene.scope)
-        scene = replace(scene, trial=trial)
-    if VIEWS[scene.stage.view].cross_validates:
-        scene = replace(scene, choice=cross_validation(result.experiment, scene.stage.folds).advance(result.datasets))
+        scene = replace(scene, pinned=scene_of(settings, **options | pin))
+    if VIEWS[scene.settings.view].tries_remedies:
+        *_, comparison = try_remedies(result.experiment, scene.scope)
+        scene = replace(scene, comparison=comparison)
+    if VIEWS[scene.settings.view].cross_validates:
+        scene = replace(
+            scene, choice=cross_validation(result.experiment, scene.settings.folds).advance(result.datasets)
+        )
     return scene
 
 

@@ -29,7 +29,7 @@ async def test_the_view_opens_after_all_the_datasets_are_in():
 
 
 async def test_one_dataset_at_a_time_and_a_sweep_that_cannot_be_chosen_from():
-    async with explorer(stage={"view": "choose", "arrived": 1}) as app:
+    async with explorer(settings={"view": "choose", "arrived": 1}) as app:
         await app.press(".")
         assert (
             "Dataset 2" in app.screen

@@ -77,7 +77,7 @@ async def test_rows_tabs_the_wheel_and_the_footer(size):
 
 
 async def test_a_click_chooses_a_remedy_and_a_second_applies_it():
-    async with explorer(datasets=100, degree=8, stage={"view": "remedies", "arrived": 100}) as app:
+    async with explorer(datasets=100, degree=8, settings={"view": "remedies", "arrived": 100}) as app:
         await app.click(*app.find("(?i)more training"))
         if "Applied" not in app.screen:  # the best remedy is chosen from the start
             await app.click(*app.find("(?i)more training"))

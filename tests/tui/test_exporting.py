@@ -8,8 +8,8 @@ from xml.etree import ElementTree
 import pytest
 
 import bvtui
-from bvtui.lessons import saving
-from bvtui.lessons.files import read_setup
+from bvtui.files import saving
+from bvtui.files.setup import read_setup
 from bvtui.lessons.lesson import load_lesson
 from tests.support.driving import explorer
 

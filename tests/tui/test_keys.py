@@ -5,16 +5,16 @@ import re
 from pathlib import Path
 
 import bvtui
-from bvtui.engine.description import describe
-from bvtui.tui.actions import ACTIONS
+from bvtui.engine.experiment.description import describe
 from bvtui.tui.app import Explorer
+from bvtui.tui.commands.actions import ACTIONS
 from bvtui.tui.screens.main import MainScreen
-from bvtui.views.text import number
+from bvtui.views.common.text import number
 from tests.support.driving import explorer
 
 
 async def test_time_keys():
-    async with explorer(stage={"arrived": 5}) as app:
+    async with explorer(settings={"arrived": 5}) as app:
         await app.press(".", ".")
         assert " 7 / 4,000" in app.screen
         await app.press("+", "+", " ")
@@ -100,7 +100,7 @@ async def test_wildest_zoom_and_pin():
 
 
 async def test_a_pin_taken_early_keeps_up_with_the_count():
-    async with explorer(stage={"arrived": 20}) as app:
+    async with explorer(settings={"arrived": 20}) as app:
         await app.press("p", "f")
         assert re.search(r"▸ +3 ★.* 0 +0 +0 ", app.screen)
         await app.type("degree", "10")

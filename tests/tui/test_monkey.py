@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 from rich.cells import cell_len
 
-from bvtui.lessons.files import presets
+from bvtui.files.setup import presets
 from bvtui.lessons.lesson import LESSONS
-from bvtui.tui import actions
+from bvtui.tui.commands import actions
 from tests.support.drawing import odd_table
 from tests.support.driving import explorer
 

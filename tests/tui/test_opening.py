@@ -3,7 +3,7 @@ from pathlib import Path
 
 import numpy as np
 
-from bvtui.engine.sources.sheets import reading
+from bvtui.tables import reading
 from tests.support.driving import explorer
 
 
@@ -18,7 +18,7 @@ def write_table(name="flats.csv", last="price", spoilt=False):
 
 async def test_a_table_is_opened_and_its_columns_chosen_from_lists():
     write_table()
-    async with explorer((80, 24), stage={"view": "x0", "scope": "x0", "arrived": 6}, n=30, datasets=6) as app:
+    async with explorer((80, 24), settings={"view": "x0", "scope": "x0", "arrived": 6}, n=30, datasets=6) as app:
         await app.press("p", "o", *"flats", "enter")
         assert "Read 40 rows of flats.csv. Predicting price" in app.prose and app.session.pin is None
         await app.press("x", ",", "v", "2")
@@ -55,8 +55,8 @@ async def test_a_refused_target_and_a_bad_cell_lead_to_the_lists():
 
 async def test_keys_work_while_a_table_is_read(monkeypatch):
     write_table()
-    go_on, read_sheet = threading.Event(), reading.read_sheet
-    monkeypatch.setattr(reading, "read_sheet", lambda *args: go_on.wait(30) and read_sheet(*args))
+    go_on, read_clean_table = threading.Event(), reading.read_clean_table
+    monkeypatch.setattr(reading, "read_clean_table", lambda *args: go_on.wait(30) and read_clean_table(*args))
     async with explorer(datasets=2) as app:
         for key in ("o", *"flats", "enter"):
             app.send(key)

@@ -8,12 +8,12 @@ from rich.cells import cell_len
 from textual.widget import Widget
 
 import bvtui
-from bvtui.views.text import number
+from bvtui.views.common.text import number
 from tests.support.driving import explorer
 
 
 async def test_the_app_shows_the_numbers_that_python_gives():
-    async with explorer(stage={}) as app:
+    async with explorer(settings={}) as app:
         assert "Fits · degree 3" in app.screen and "dataset 1" in app.screen
         await app.press("f")
         for row in bvtui.run().rows:
@@ -35,7 +35,7 @@ async def test_widgets_that_have_gone_are_freed():
 
 
 async def test_looking_at_the_scene_changes_nothing():
-    async with explorer(stage={"arrived": 20}) as app:
+    async with explorer(settings={"arrived": 20}) as app:
         await app.press("t", "pagedown")
         before = dict(vars(app.session))
         app.session.caption(app.session.scene())
@@ -43,7 +43,7 @@ async def test_looking_at_the_scene_changes_nothing():
 
 
 async def test_table_columns_do_not_jitter():
-    async with explorer(stage={"arrived": 1}, degree=12) as app:
+    async with explorer(settings={"arrived": 1}, degree=12) as app:
         layouts = set()
         for key in (".", ".", ".", "f"):
             await app.press(key)

@@ -25,10 +25,10 @@ async def test_a_failing_estimator_leaves_the_app_alive():
 
 
 async def test_a_slow_model_streams_and_stops_on_a_change():
-    async with explorer(stage={"arrived": 1}, model=Fragile(), n=20, sweep="sigma=0.3", datasets=10**6) as app:
+    async with explorer(settings={"arrived": 1}, model=Fragile(), n=20, sweep="sigma=0.3", datasets=10**6) as app:
         app.send("f")
         await app.until(lambda: app.session.arrived > 20)
-        assert app.session.setup().stage.arrived is None  # what is saved now is the finished picture
+        assert app.session.setup().settings.arrived is None  # what is saved now is the finished picture
         await app.press(" ")
         assert 20 < app.session.arrived < 5000
         app.send("f")

@@ -4,7 +4,7 @@ import asyncio
 
 import bvtui
 from bvtui.lessons.lesson import parse_lesson
-from bvtui.views.text import number
+from bvtui.views.common.text import number
 from tests.support.driving import explorer
 
 

@@ -7,7 +7,7 @@ from pytest import approx
 from textual import events
 
 import bvtui
-from bvtui.tui.controls import names
+from bvtui.tui.state.controls import names
 from tests.support.driving import explorer
 
 
@@ -44,7 +44,7 @@ async def test_a_burst_keeps_its_order_through_dialogs():
             "ctrl+p",
             *"next seed",
             "enter",
-            *["down"] * names(app.session.experiment, app.session.stage).index("model"),
+            *["down"] * names(app.session.experiment, app.session.settings).index("model"),
         ]
         await app.press(
             *typing, "]", *palette, "?", "escape", *model, "enter", *"knn", "enter", "down", "enter", "7", "enter", "y"

@@ -6,9 +6,9 @@ from itertools import islice
 from pytest import approx
 
 import bvtui
-from bvtui.engine.limits.search import known_limits
-from bvtui.lessons.files import build_setup
-from bvtui.tui.work import Request, Work
+from bvtui.engine.world.limits.search import known_limits
+from bvtui.files.setup import build_setup
+from bvtui.tui.state.work import Request, Work
 
 
 def serve(work, request):

@@ -7,23 +7,23 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from bvtui.engine.simulation import Simulation
-from bvtui.engine.trial import try_remedies
+from bvtui.engine.run.loop import Simulation
+from bvtui.engine.studies.remedy_comparison import try_remedies
+from bvtui.errors import InputError
+from bvtui.files.setup import build_setup, presets
 from bvtui.lessons import captions
-from bvtui.lessons.files import build_setup, presets
-from bvtui.options.errors import InputError
-from bvtui.render.canvas import wrap
+from bvtui.render.cells.canvas import wrap
+from bvtui.render.cells.panels import panel
 from bvtui.render.choices import format_choice
-from bvtui.render.formats import FORMATS, format_result, result_html
-from bvtui.render.panels import panel
+from bvtui.render.reports import FORMATS, format_result, result_html
 from bvtui.render.theme import Look
 from bvtui.render.trials import format_trial
 from bvtui.views import VIEWS
-from bvtui.views.chart import Chart
-from bvtui.views.scene import Scene
+from bvtui.views.common.chart import Chart
+from bvtui.views.common.scene import Scene
+from bvtui.views.common.settings import ViewSettings
+from bvtui.views.headless import cross_validation
 from bvtui.views.sentences import sentence
-from bvtui.views.stage import Stage
-from bvtui.views.still import cross_validation
 from tests.support.drawing import ODD_NAMES, draw_experiment, pick
 
 KINDS = ["quantities", "classes", "table", "table of classes"]
@@ -45,8 +45,8 @@ def on_screen(scene, generator):
         if not view.applies(scene.experiment):
             continue
         switches = {name: bool(generator.random() < 0.3) for name in ("details", "wildest", "reveal")}
-        stage = replace(scene.stage, view=view.name, chart=pick(generator, ["lines", "stack"]), **switches)
-        shown = replace(scene, stage=stage)
+        settings = replace(scene.settings, view=view.name, chart=pick(generator, ["lines", "stack"]), **switches)
+        shown = replace(scene, settings=settings)
         yield sentence(shown)
         assert len(wrap(sentence(shown), 78)) <= 2 or ODD_NAMES[3].strip() in sentence(shown), sentence(shown)
         for name, draw in view.at(scene.experiment).panels.items():
@@ -85,11 +85,11 @@ def foreign_words(experiment):
 def check(kind, seed):
     generator = np.random.default_rng([KINDS.index(kind), seed])
     experiment = draw_experiment(generator, kind)
-    stage = Stage(scope=pick(generator, ["range", "x0"]) if experiment.knows_truth else "range")
+    settings = ViewSettings(scope=pick(generator, ["range", "x0"]) if experiment.knows_truth else "range")
     simulation = Simulation(experiment)
-    texts = list(on_screen(Scene(experiment, simulation.result(), stage), generator)) if seed % 4 == 0 else []
-    *_, trial = try_remedies(experiment, stage.scope)
-    scene = Scene(experiment, simulation.advance(experiment.datasets), stage, trial=trial)
+    texts = list(on_screen(Scene(experiment, simulation.result(), settings), generator)) if seed % 4 == 0 else []
+    *_, comparison = try_remedies(experiment, settings.scope)
+    scene = Scene(experiment, simulation.advance(experiment.datasets), settings, comparison=comparison)
     try:
         scene = replace(scene, choice=cross_validation(experiment, 3).advance(min(experiment.datasets, 20)))
         texts += [format_choice(scene, format) for format in FORMATS]
@@ -98,10 +98,10 @@ def check(kind, seed):
     texts += [*exported(scene), *in_captions(scene)]
     if seed % 3 == 0:
         other = draw_experiment(generator, pick(generator, KINDS)).at("datasets", min(experiment.datasets, 5))
-        scene = replace(scene, pinned=Scene(other, Simulation(other).advance(other.datasets), stage))
+        scene = replace(scene, pinned=Scene(other, Simulation(other).advance(other.datasets), settings))
     texts += on_screen(scene, generator)
-    foreign = foreign_words(experiment)
-    assert not [text for text in texts if foreign.search(text)]
+    is_user_estimator = foreign_words(experiment)
+    assert not [text for text in texts if is_user_estimator.search(text)]
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -116,6 +116,6 @@ def test_every_preset_in_every_view_in_ascii(preset):
     result = Simulation(setup.experiment).advance(4)
     for view in VIEWS.values():
         if view.applies(setup.experiment) and not view.cross_validates:
-            scene = Scene(setup.experiment, result, replace(setup.stage, view=view.name))
+            scene = Scene(setup.experiment, result, replace(setup.settings, view=view.name))
             texts = [str(panel(name, scene, 40, 10, LOOKS[1])) for name in view.at(setup.experiment).panels]
             assert all(text.isascii() and not re.search(r"\bnan\b", text) for text in texts)

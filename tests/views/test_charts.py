@@ -8,9 +8,9 @@ from pytest import approx
 
 import bvtui
 from bvtui.views import PANELS
-from bvtui.views.chart import Chart
-from bvtui.views.scene import Scene
-from bvtui.views.stage import Stage
+from bvtui.views.common.chart import Chart
+from bvtui.views.common.scene import Scene
+from bvtui.views.common.settings import ViewSettings
 from tests.support.scenes import picture, run, scene_of, series
 
 # Lopsided, so that nothing looks the same mirrored, and no two roles have the same values.
@@ -23,8 +23,8 @@ def truth(x):
     return np.exp(x / 2) + np.sin(2 * x)
 
 
-def world(stage=(), datasets=300, **more):
-    return scene_of(stage, **WORLD | {"datasets": datasets} | more)
+def world(settings=(), datasets=300, **more):
+    return scene_of(settings, **WORLD | {"datasets": datasets} | more)
 
 
 def polyfits(scene, x, degree=2):
@@ -110,7 +110,7 @@ def test_error_stacks(scope):
 
 def test_the_stacks_are_cut_off_so_that_the_u_is_plain():
     scene = scene_of({"chart": "stack"})
-    totals = [row.formula for row in scene.scopes]
+    totals = [row.formula for row in scene.splits]
     assert max(totals[:2]) < picture("errors", scene).y.high < 5 * min(totals) < totals[-1]
 
 
@@ -126,7 +126,7 @@ def test_an_infinite_variance_is_never_drawn_as_a_number():
     scene = scene_of(**options)
     lines = picture("errors", scene)
     assert [np.isnan(series(lines, role, *LINE).y[1]) for role in ("bias", "variance", "total")] == [True] * 3
-    assert series(lines, "median", *LINE).y == approx([row.median for row in scene.scopes])
+    assert series(lines, "median", *LINE).y == approx([row.median for row in scene.splits])
     assert series(picture("errors", scene_of({"chart": "stack"}, **options)), "variance").y[1] == np.inf
     assert series(picture("traintest", scene), "measured", "marks").label == "median test error"
     centre = series(picture("fits", scene), "mean")
@@ -181,7 +181,7 @@ def test_running_averages_are_those_of_shorter_runs(scope):
         assert series(chart, "total").y[at] == approx(then.formula)
         assert series(chart, "measured").y[at] == approx(then.measured)
         assert series(gap, "measured").y[at] == approx(then.measured - then.formula)
-    now = scene.numbers
+    now = scene.split
     assert series(chart, "limit").y == approx([now.limit.total] * 2)
     assert series(gap, "band").y[:, -1] == approx([-2 * now.gap_se, 2 * now.gap_se])
 
@@ -189,7 +189,7 @@ def test_running_averages_are_those_of_shorter_runs(scope):
 def test_the_band_ends_at_the_interval_and_is_drawn_only_where_there_is_one():
     scene = scene_of()
     ends = series(picture("converge", scene), "band").y[:, -1]
-    assert ends - scene.numbers.formula == approx([-2 * scene.numbers.formula_se, 2 * scene.numbers.formula_se])
+    assert ends - scene.split.formula == approx([-2 * scene.split.formula_se, 2 * scene.split.formula_se])
     assert "band" not in [one.role for one in picture("converge", scene_of(degree=8)).series]
 
 
@@ -202,14 +202,14 @@ def test_a_pin_is_drawn_from_the_pinned_result():
         ghosts = [one.y for one in picture(name, scene).series if one.role == "ghost"]
         own = [series(picture(name, pinned), role, *LINE).y for role in roles]
         assert np.array(ghosts) == approx(np.array(own), nan_ok=True)
-    stack = picture("errors", replace(scene, stage=Stage(chart="stack")))
-    assert series(stack, "ghost").y == approx([row.formula for row in pinned.scopes])
+    stack = picture("errors", replace(scene, settings=ViewSettings(chart="stack")))
+    assert series(stack, "ghost").y == approx([row.formula for row in pinned.splits])
 
 
 @pytest.mark.parametrize("chart", ["lines", "stack"])
 def test_axes_hold_still_while_data_accumulates(chart):
     pilot = run(degree=8, datasets=256)
-    scenes = [Scene(r.experiment, r, Stage(chart=chart), pilot) for r in bvtui.stream(degree=8)]
+    scenes = [Scene(r.experiment, r, ViewSettings(chart=chart), pilot) for r in bvtui.stream(degree=8)]
     for name in PANELS.keys() - {"converge", "gap"}:
         pictures = [picture(name, scene) for scene in scenes]
         assert len({(one.x, one.y) for one in pictures if isinstance(one, Chart)}) <= 1

@@ -59,7 +59,7 @@ def test_nothing_that_needs_the_truth_shows_until_it_is_revealed(options):
     def roles(scene):
         return {one.role for name in ("folds", "scores") for one in picture(name, scene).series}
 
-    hidden, revealed = (scene_of(stage, datasets=20, **options) for stage in (HIDDEN, REVEALED))
+    hidden, revealed = (scene_of(settings, datasets=20, **options) for settings in (HIDDEN, REVEALED))
     assert roles(revealed) - roles(hidden) == {"total", "boundary" if options else "truth"}
     assert set(column(picture("picks", hidden), "true")[:-1]) == {"?"} and "true error" not in sentence(hidden)
 

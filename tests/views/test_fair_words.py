@@ -7,7 +7,7 @@ import pytest
 from pytest import approx
 
 import bvtui
-from bvtui.views.heading import setting
+from bvtui.views.common.heading import setting
 from bvtui.views.sentences import sentence
 from tests.support.scenes import picture, scene_of
 
@@ -22,7 +22,7 @@ def test_a_verdict_and_a_share_that_pull_apart_are_set_against_each_other():
 
 def test_a_bias_that_may_be_chance_gets_no_share():
     scene = scene_of(task="classify", truth="step(2 - x1^2 - x2^2)", model="tree", n=150, datasets=24)
-    assert not scene.numbers.bias2_resolved and scene.numbers.bias_part > scene.numbers.variance
+    assert not scene.split.bias2_resolved and scene.split.bias_part > scene.split.variance
     assert "% bias" not in sentence(scene)
 
 
@@ -64,7 +64,7 @@ def test_a_large_unsure_gain_comes_before_a_small_sure_one():
     generator = np.random.default_rng(0)
     x = generator.uniform(-1, 1, 20)
     scene = scene_of({"view": "remedies"}, data=(x, x + generator.normal(size=20) / 3))
-    best = min((o for o in scene.trial.outcomes if o.after), key=lambda outcome: outcome.after.median)
+    best = min((o for o in scene.comparison.outcomes if o.after), key=lambda outcome: outcome.after.median)
     assert not best.helps and f"unsure: {best.detail}" in sentence(scene)
 
 

@@ -5,8 +5,8 @@ import re
 import pytest
 from pytest import approx
 
-from bvtui.views.errors import bar_top
-from bvtui.views.parts import bar
+from bvtui.views.common.error_bars import bar
+from bvtui.views.explore.errors_chart import bar_top
 from bvtui.views.sentences import sentence
 from tests.support.scenes import picture, scene_of, series
 
@@ -14,7 +14,7 @@ from tests.support.scenes import picture, scene_of, series
 def test_a_bar_that_is_cut_off_keeps_its_proportions():
     scene = scene_of({"chart": "stack"}, truth="x^2", n=20, degree=8, datasets=300)
     top = bar_top(scene)
-    cut = [(numbers, bar(numbers, top)) for numbers in scene.scopes if numbers.formula > 2 * top]
+    cut = [(numbers, bar(numbers, top)) for numbers in scene.splits if numbers.formula > 2 * top]
     assert len(cut) >= 3
     for numbers, shown in cut:
         assert shown["noise"] == approx(0.09 / top) and 1 < sum(shown.values()) < 1.02
@@ -26,19 +26,19 @@ def test_a_bar_that_is_cut_off_keeps_its_proportions():
 def test_a_sweep_that_only_rises_by_bias_is_not_cut_off():
     world = {"truth": "exp(-8 norm(x)^2)", "inputs": 1, "range": (-1, 1), "n": 300, "sigma": 0, "x0": 0}
     scene = scene_of({"scope": "x0"}, **world, model="knn", k=1, sweep="inputs=1,2,3,6,10", datasets=40)
-    assert bar_top(scene) >= scene.scopes[-1].formula > 0.9
+    assert bar_top(scene) >= scene.splits[-1].formula > 0.9
 
 
 @pytest.mark.parametrize("options", [{"truth": "x^2", "n": 12, "degree": 1, "sweep": "degree=0..2"}, {"degree": 1}])
 def test_the_share_in_the_sentence_is_the_rows_own(options):
     scene = scene_of(limit=True, datasets=300, **options)
     share = re.search(r"Its error is (\d+)% bias²", sentence(scene))
-    assert int(share[1]) == round(100 * scene.numbers.bias2 / scene.numbers.formula)
+    assert int(share[1]) == round(100 * scene.split.bias2 / scene.split.formula)
 
 
 def test_a_training_error_above_the_test_error_is_explained():
     scene = scene_of({"view": "traintest"}, outliers=0.1, datasets=100)
-    assert scene.row.train > scene.numbers.measured and "without outliers" in sentence(scene)
+    assert scene.row.train > scene.split.measured and "without outliers" in sentence(scene)
 
 
 def test_no_probability_is_drawn_beyond_one():

@@ -9,7 +9,7 @@ from pytest import approx
 from sklearn.tree import DecisionTreeClassifier
 
 from bvtui.lessons.captions import fill
-from bvtui.render.formats import format_result
+from bvtui.render.reports import format_result
 from bvtui.render.trials import format_trial
 from bvtui.views.sentences import sentence
 from tests.support.scenes import column, numbers, picture, scene_of, series
@@ -19,8 +19,8 @@ WORLD = {"task": "classify", "truth": "0.2 + 0.6 step(x - 2)", "x0": 2.5, "model
 SAY_ONE = 0.3**3 + 3 * 0.3**2 * 0.7
 
 
-def world(stage=(), **more):
-    return scene_of(stage, **WORLD | {"datasets": 2000} | more)
+def world(settings=(), **more):
+    return scene_of(settings, **WORLD | {"datasets": 2000} | more)
 
 
 def test_one_input_shows_probabilities_over_the_labels():
@@ -33,7 +33,7 @@ def test_a_negative_variance_is_drawn_listed_and_explained():
     scene = world({"scope": "x0", "details": True})
     variance = approx(-0.6 * SAY_ONE, abs=0.015)
     lines, table = picture("errors", scene), picture("table", scene)
-    assert series(lines, "variance", "marks").y[0] == variance and lines.y.low <= scene.numbers.variance
+    assert series(lines, "variance", "marks").y[0] == variance and lines.y.low <= scene.split.variance
     assert not lines.y.log and lines.y_name == "error rate"
     assert numbers(column(table, "variance")) == [variance] and numbers(column(table, "bias")) == [0.6]
     assert numbers(column(table, "disagreement")) == [approx(SAY_ONE, abs=0.025)]
@@ -46,9 +46,9 @@ def test_the_solid_part_of_a_bar_is_the_error_and_the_rest_what_variance_undoes(
     scene = world({"scope": "x0", "chart": "stack"})
     chart = picture("errors", scene)
     stacks = {one.role: one.y[0] for one in chart.series if one.shape == "stack"}
-    assert list(stacks) == ["noise", "bias", "gain"] and stacks["gain"] == -scene.numbers.variance
+    assert list(stacks) == ["noise", "bias", "gain"] and stacks["gain"] == -scene.split.variance
     assert sum(stacks.values()) == approx(0.8) and chart.y.high >= 0.8
-    assert stacks["noise"] + stacks["bias"] == approx(scene.numbers.formula)
+    assert stacks["noise"] + stacks["bias"] == approx(scene.split.formula)
 
 
 def test_at_the_probe_the_votes_are_counted():
@@ -75,7 +75,7 @@ def test_under_log_loss_the_centre_is_the_geometric_mean():
 @pytest.mark.parametrize("loss", ["zero-one", "log", "brier"])
 def test_the_algebra_adds_up_and_the_fields_are_named_for_the_loss(loss):
     scene = world({"view": "x0"}, loss=loss)
-    table, row = picture("derivation", scene), scene.numbers
+    table, row = picture("derivation", scene), scene.split
     first, second = (numbers(one.cells[line][0] or "0" for one in table.columns) for line in (2, 5))
     assert first[0] == approx(sum(first[1:]), abs=1e-3) and first[0] == approx(row.measured, abs=1e-4)
     assert second == approx([first[2], row.bias_part, row.variance, 0], abs=1e-4)

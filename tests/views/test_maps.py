@@ -4,15 +4,15 @@ import numpy as np
 import pytest
 from sklearn.neighbors import KNeighborsClassifier
 
-from bvtui.views.maps import fits_map, map_chart
+from bvtui.views.common.class_map import fits_map, map_chart
 from tests.support.scenes import scene_of, series
 
 WORLD = {"task": "classify", "model": "knn", "n": 60, "sweep": "k=1,4,31", "k": 4, "datasets": 12}
 WINE = {"data": "sklearn:wine", "columns": "alcohol,flavanoids", "model": "knn", "sweep": "k=5", "datasets": 12}
 
 
-def scene_with(stage=(), pin=None, **options):
-    return scene_of(stage, pin, **WORLD | options)
+def scene_with(settings=(), pin=None, **options):
+    return scene_of(settings, pin, **WORLD | options)
 
 
 def lattice(one):

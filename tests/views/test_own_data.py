@@ -9,12 +9,12 @@ import numpy as np
 import pytest
 from pytest import approx
 
+from bvtui.errors import InputError
 from bvtui.lessons.captions import check, fill
-from bvtui.options.errors import InputError
-from bvtui.render.formats import format_result, result_html, result_text
+from bvtui.render.reports import format_result, result_html, result_text
 from bvtui.render.trials import format_trial
 from bvtui.views import VIEWS
-from bvtui.views.makeup import noise_ceiling
+from bvtui.views.common.error_shares import noise_ceiling
 from bvtui.views.sentences import sentence
 from tests.support.drawing import odd_table
 from tests.support.scenes import column, numbers, picture, scene_of, series
@@ -33,7 +33,7 @@ def test_what_needs_the_truth_is_absent():
 
 def test_the_table_is_two_terms_their_sum_and_its_interval():
     scene = scene_of(data=ONE, **FEW)
-    table, rows = picture("table", scene), scene.scopes
+    table, rows = picture("table", scene), scene.splits
     assert [one.header for one in table.columns] == ["degree", "bias²+noise", "variance", "error", "± 2 s.e.", ""]
     for header, field in (("bias²+noise", "bias2_noise"), ("variance", "variance"), ("error", "measured")):
         assert numbers(column(table, header)) == approx([getattr(row, field) for row in rows], abs=1e-4)
@@ -46,7 +46,7 @@ def test_a_given_sigma_separates_the_noise_unless_it_is_impossible():
     scene = scene_of(data=ONE, sigma=0.3, **FEW)
     table = picture("table", scene)
     assert numbers(column(table, "noise")) == [0.09, 0.09]
-    assert numbers(column(table, "bias²")[:1]) == approx([scene.scopes[0].bias2_noise - 0.09], abs=1e-4)
+    assert numbers(column(table, "bias²")[:1]) == approx([scene.splits[0].bias2_noise - 0.09], abs=1e-4)
     assert "σ is too large" in sentence(scene_of(data=ONE, sigma=1, **FEW))
 
 
@@ -54,7 +54,7 @@ def test_a_row_too_large_to_split_has_its_error_alone():
     scene = scene_of({"chart": "stack"}, data=ONE, sweep="n=40,160", n=160, datasets=60)
     table, chart = picture("table", scene), picture("errors", scene)
     assert [column(table, header)[1] for header in ("bias²+noise", "variance")] == ["–", "–"]
-    assert list(series(chart, "unsplit").y) == [0, scene.numbers.measured] and "not split" in sentence(scene)
+    assert list(series(chart, "unsplit").y) == [0, scene.split.measured] and "not split" in sentence(scene)
 
 
 def test_one_input_shows_the_real_points_under_the_cloud():
@@ -102,14 +102,14 @@ def test_the_ceiling_holds_the_true_noise_and_is_not_far_above_it():
 def test_the_sentences_give_the_shares_the_n_and_what_more_rows_buy():
     options = {"data": draw_table(np.random.default_rng(2), 600, inputs=2), "n": 20, "model": "knn", "sweep": "k=1"}
     scene = scene_of(datasets=100, **options)
-    share = scene.numbers.variance / scene.numbers.measured
+    share = scene.split.variance / scene.split.measured
     assert "at n = 20" in sentence(scene) and f"{share:.0%} variance" in sentence(scene)
     tried, doubled = (
         scene_of({"view": "remedies"}, datasets=100, **options),
         scene_of(datasets=100, **options | {"n": 40}),
     )
     said = int(re.search("more data: n = 40 lowers it by ([0-9]+)%", sentence(tried))[1])
-    assert said == approx(100 - 100 * doubled.numbers.measured / scene.numbers.measured, abs=2)
+    assert said == approx(100 - 100 * doubled.split.measured / scene.split.measured, abs=2)
 
 
 @pytest.mark.parametrize(
@@ -145,7 +145,7 @@ def test_what_was_read_is_said_and_names_stay_text():
 
 def test_captions_have_the_sum_and_refuse_what_a_table_cannot_give():
     scene = scene_of(data=ONE, **FEW)
-    assert float(fill("{bias2_noise}", scene)) == approx(scene.numbers.bias2_noise, abs=1e-4)
+    assert float(fill("{bias2_noise}", scene)) == approx(scene.split.bias2_noise, abs=1e-4)
     for field in ("{bias2}", "{noise}", "{bias_noise}", "{gap}", "{limit}", "{x0.variance}", "{disagreement}"):
         with pytest.raises(InputError, match="has no value in this step"):
             check(field, scene.experiment, None)
@@ -158,7 +158,7 @@ def test_mostly_variance_is_not_said_of_an_even_split(seed):
     y = x[:, 0] + chance.standard_t(2, 60)
     for k in (1, 2, 3, 5):
         scene = scene_of(data=(x, y), model="knn", k=k, sweep=f"k={k},9", datasets=40)
-        assert "mostly variance" not in sentence(scene) or scene.numbers.variance > 2 / 3 * scene.numbers.formula
+        assert "mostly variance" not in sentence(scene) or scene.split.variance > 2 / 3 * scene.split.formula
 
 
 def test_a_table_that_is_fitted_exactly_shows_no_error():
@@ -168,5 +168,5 @@ def test_a_table_that_is_fitted_exactly_shows_no_error():
 
 def test_a_flexible_row_that_loses_by_bias_is_not_called_overfit():
     scene = scene_of(data="sklearn:wine", model="knn", loss="log", k=1, sweep="k=1,12", datasets=100)
-    assert scene.scopes[0].variance < 0.1 * scene.scopes[0].formula
+    assert scene.splits[0].variance < 0.1 * scene.splits[0].formula
     assert sentence(scene).startswith("k = 1 does worse than k = 12.")

@@ -3,7 +3,7 @@
 import pytest
 from pytest import approx
 
-from bvtui.views.decomposition import Cells
+from bvtui.views.explore.table import Cells
 from tests.support.scenes import column, numbers, picture, scene_of
 
 WORLD = {"truth": "exp(x/2) + sin(2x)", "range": (-1, 3), "n": 60, "sweep": "degree=0,1,2", "datasets": 500}
@@ -26,7 +26,7 @@ def test_the_plain_table_is_the_sum_and_a_bar_of_it():
     scene = scene_of(**WORLD)
     *columns, last = picture("table", scene).columns
     assert [one.header for one in columns] == ["degree", "bias²", "variance", "noise", "formula", "measured", "limit"]
-    for bar, row in zip(last.bars, scene.scopes, strict=True):
+    for bar, row in zip(last.bars, scene.splits, strict=True):
         scale = last.bars[0]["noise"] / 0.09
         assert [bar["noise"], bar["bias"], bar["variance"]] == approx(
             [scale * v for v in (0.09, row.bias2, row.variance)]
@@ -36,8 +36,8 @@ def test_the_plain_table_is_the_sum_and_a_bar_of_it():
 def test_the_mark_of_agreement_goes_when_the_gap_is_beyond_sampling_error():
     scene = scene_of(**WORLD)
     assert all(cell.endswith("✓") for cell in column(picture("table", scene), "measured"))
-    row = scene.scopes[0]
-    scene.scopes[0] = type(row)(**vars(row) | {"gap": -4 * row.gap_se})
+    row = scene.splits[0]
+    scene.splits[0] = type(row)(**vars(row) | {"gap": -4 * row.gap_se})
     assert [Cells(scene, index).agrees for index in range(3)] == [False, True, True]
     assert "✓" not in "".join(column(picture("table", scene_of(**WORLD | {"datasets": 5})), "measured"))
 
@@ -59,7 +59,7 @@ def test_changes_from_a_pin():
     scene = scene_of(pin={"n": 15}, **WORLD)
     table = picture("table", scene)
     for header, field in (("Δ bias²", "bias2"), ("Δ var.", "variance"), ("Δ total", "formula")):
-        pairs = zip(scene.scopes, scene.pinned.scopes, strict=True)
+        pairs = zip(scene.splits, scene.pinned.splits, strict=True)
         assert numbers(column(table, header)) == approx(
             [getattr(a, field) - getattr(b, field) for a, b in pairs], abs=1e-3
         )
@@ -67,7 +67,7 @@ def test_changes_from_a_pin():
 
 def test_each_step_of_algebra_adds_up_and_the_one_under_discussion_is_lit():
     scene = scene_of({"view": "x0", "algebra": 2}, **WORLD)
-    table, row = picture("derivation", scene), scene.numbers
+    table, row = picture("derivation", scene), scene.split
     first, second = (numbers(one.cells[line][0] for one in table.columns) for line in (2, 5))
     assert first[0] == approx(sum(first[1:]), abs=1e-3) and first[0] == approx(row.measured, abs=1e-4)
     assert second == approx([first[2], row.bias2, row.variance, 0], abs=1e-4)
@@ -76,7 +76,7 @@ def test_each_step_of_algebra_adds_up_and_the_one_under_discussion_is_lit():
 
 def test_remedies_and_their_bars():
     scene = scene_of({"view": "remedies"}, **WORLD)
-    before, applied = scene.trial.before, [outcome for outcome in scene.trial.outcomes if outcome.after]
+    before, applied = scene.comparison.before, [outcome for outcome in scene.comparison.outcomes if outcome.after]
     table = picture("remedies", scene)
     for header, field in (("Δ var.", "variance"), ("Δ total ± 2 s.e.", "formula")):
         changes = [getattr(outcome.after, field) - getattr(before, field) for outcome in applied]

@@ -9,9 +9,9 @@ import numpy as np
 from bvtui.arrays import Array
 from bvtui.engine.losses.loss import Loss
 from bvtui.engine.models.base import shares_of
-from bvtui.engine.models.looped import Single
+from bvtui.engine.models.looped import OneDataset
 from bvtui.engine.models.tree import Tree, grow
-from bvtui.engine.sources import Source
+from bvtui.engine.source import Source
 from bvtui.options.kinds import Number
 from bvtui.options.option import Option, declare
 from bvtui.options.sweep import Sweep
@@ -29,7 +29,7 @@ TREES = Option(
 @dataclass(frozen=True)
 class Bagging(Tree):
     name: ClassVar[str] = "bagging"
-    shares = ("depth", "trees")
+    fitted_together = ("depth", "trees")
     random = True
 
     trees: int = declare(TREES)
@@ -44,14 +44,14 @@ class Bagging(Tree):
         """The inputs that are tried at each split."""
         return inputs
 
-    def predict_one(self, rows: Sequence[Any], one: Single) -> Array:
+    def predict_one(self, rows: Sequence[Any], one: OneDataset) -> Array:
         return np.asarray(self._sum(rows, one)[:, 0] / np.array([[row.trees] for row in rows]))
 
-    def classify_one(self, rows: Sequence[Any], one: Single, loss: Loss) -> Array:
+    def classify_one(self, rows: Sequence[Any], one: OneDataset, loss: Loss) -> Array:
         """Each tree has one vote, which it shares out as its leaf's points do."""
         return shares_of(self._sum(rows, one), np.array([[[row.trees]] for row in rows]), loss)
 
-    def _sum(self, rows: Sequence[Any], one: Single) -> Array:
+    def _sum(self, rows: Sequence[Any], one: OneDataset) -> Array:
         depths, trees = np.array([row.depth for row in rows]), np.array([row.trees for row in rows])
         generator, state, (n, inputs) = np.random.default_rng(one.seed), one.state(), one.x.shape
         total = np.zeros((len(rows), one.classes or 1, len(one.at)))

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from typing import Any, ClassVar, Literal, Self
 
 from bvtui.arrays import Array
-from bvtui.engine.batches import Batch, Beliefs, Fits, Grain, Targets
+from bvtui.engine.batches import Batch, ClassProbabilities, Fits, QuadratureNeeds, TestPoints
 from bvtui.engine.losses.loss import Loss
-from bvtui.engine.sources import Source, World
-from bvtui.options.errors import InputError
-from bvtui.options.expression import Function
+from bvtui.engine.source import Source
+from bvtui.engine.world.source import World
+from bvtui.errors import InputError
+from bvtui.expressions.function import Function
 from bvtui.options.option import Declared
 from bvtui.options.sweep import Sweep
 
@@ -45,12 +46,12 @@ def shares_of(votes: Array, voters: Array | float, loss: Loss) -> Array:
 @dataclass(frozen=True)
 class Model(Declared):
     name: ClassVar[str] = ""
-    shares: ClassVar[tuple[str, ...]] = ()  # `predict` takes rows that differ in one of these together
+    fitted_together: ClassVar[tuple[str, ...]] = ()  # `predict` takes rows that differ in one of these together
     complexity: ClassVar[str] = ""  # the knob that the remedies step, if one is known to set its flexibility
     sums_terms: ClassVar[bool] = False  # so that turning that knob down drops features
     votes: ClassVar[bool] = False  # its probabilities are shares of a vote
     gives_leverage: ClassVar[bool] = False  # `predict` can
-    foreign: ClassVar[bool] = False  # it is somebody else's code, which only runs in other processes
+    is_user_estimator: ClassVar[bool] = False  # it is somebody else's code, which only runs in other processes
     most_datasets: ClassVar[int] = 10**9  # unless more are asked for
     random: ClassVar[bool] = False  # two fits to one dataset can differ
 
@@ -58,11 +59,11 @@ class Model(Declared):
     def knobs(self) -> tuple[str, ...]:
         return tuple(self.options)
 
-    def predict(self, rows: Sequence[Any], batch: Batch, targets: Targets, leverage: bool = False) -> Fits:
+    def predict(self, rows: Sequence[Any], batch: Batch, test_points: TestPoints, leverage: bool = False) -> Fits:
         """Fit each of `rows`, which are models like this one, to every dataset."""
         raise NotImplementedError
 
-    def classify(self, rows: Sequence[Any], batch: Batch, targets: Targets, loss: Loss) -> Beliefs:
+    def classify(self, rows: Sequence[Any], batch: Batch, test_points: TestPoints, loss: Loss) -> ClassProbabilities:
         """The same for classes."""
         raise NotImplementedError
 
@@ -94,9 +95,9 @@ class Model(Declared):
         """If it is a plane, the options that make it a polynomial of this degree."""
         return None
 
-    def flexed(self, source: Source, direction: int) -> Any:
+    def step_complexity(self, source: Source, direction: int) -> Any:
         """The value of `complexity` that is one step more (+1) or less flexible."""
-        return self.value(self.complexity, source) + direction * (self.options[self.complexity].flexes or 1)
+        return self.value(self.complexity, source) + direction * (self.options[self.complexity].complexity_sign or 1)
 
     def size(self, source: Source) -> int:
         """The work for each point, roughly: the number of terms."""
@@ -114,8 +115,8 @@ class Model(Declared):
         """Whether it fits in a few long calls to numpy, so that threads can share the batches."""
         return False
 
-    def grain(self, source: Source) -> Grain:
-        return Grain(192, stepped=True)
+    def quadrature_needs(self, source: Source) -> QuadratureNeeds:
+        return QuadratureNeeds(192, stepped=True)
 
     # These are asked only about quantities in a known world.
 

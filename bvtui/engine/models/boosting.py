@@ -9,9 +9,10 @@ import numpy as np
 from bvtui.arrays import Array
 from bvtui.engine.losses.loss import Loss
 from bvtui.engine.models.base import Tails
-from bvtui.engine.models.looped import Looped, Single, require_sklearn
+from bvtui.engine.models.looped import Looped, OneDataset, require_sklearn
 from bvtui.engine.models.tree import DEPTH, grow
-from bvtui.engine.sources import Source, World
+from bvtui.engine.source import Source
+from bvtui.engine.world.source import World
 from bvtui.options.kinds import Number
 from bvtui.options.option import Option, declare
 from bvtui.options.sweep import Sweep
@@ -23,7 +24,7 @@ ROUNDS = Option(
     default=20,
     help="Trees that are added, one after another.",
     sweepable=True,
-    flexes=1,
+    complexity_sign=1,
 )
 RATE = Option(
     name="rate",
@@ -33,14 +34,14 @@ RATE = Option(
     help="The share of each tree that is added.",
     sweepable=True,
     usual=(0.01, 0.03, 0.1, 0.3, 1.0),
-    flexes=1,
+    complexity_sign=1,
 )
 
 
 @dataclass(frozen=True)
 class Boosting(Looped):
     name = "boosting"
-    shares = ("rounds",)
+    fitted_together = ("rounds",)
     complexity = "rounds"
     most_datasets = 1000
 
@@ -51,7 +52,7 @@ class Boosting(Looped):
     def default_sweep(self, source: Source) -> Sweep:
         return Sweep.of("rounds", (1, 2, 5, 10, 20, 35, 60, 100))
 
-    def flexed(self, source: Source, direction: int) -> int:
+    def step_complexity(self, source: Source, direction: int) -> int:
         return 2 * self.rounds if direction > 0 else self.rounds // 2
 
     def check(self, source: Source) -> None:
@@ -66,7 +67,7 @@ class Boosting(Looped):
     def tails(self, source: World) -> Tails:
         return "light"
 
-    def predict_one(self, rows: Sequence[Self], one: Single) -> Array:
+    def predict_one(self, rows: Sequence[Self], one: OneDataset) -> Array:
         state, depth = one.state(), np.array([self.depth])
         predicted, stages = np.full(len(one.at), one.y.mean()), {row.rounds: np.zeros(0) for row in rows}
         for done in range(1, max(stages) + 1):
@@ -76,7 +77,7 @@ class Boosting(Looped):
                 stages[done] = predicted
         return np.array([stages[row.rounds] for row in rows])
 
-    def classify_one(self, rows: Sequence[Self], one: Single, loss: Loss) -> Array:
+    def classify_one(self, rows: Sequence[Self], one: OneDataset, loss: Loss) -> Array:
         from sklearn.ensemble import GradientBoostingClassifier
 
         if one.one_class:

@@ -17,11 +17,13 @@ import numpy as np
 
 from bvtui.arrays import LARGEST_PREDICTION, Array
 from bvtui.engine.losses.loss import Loss
-from bvtui.engine.models.looped import Looped, Single
-from bvtui.engine.sources import Source, Table, World
-from bvtui.options.errors import InputError, quote
+from bvtui.engine.models.looped import Looped, OneDataset
+from bvtui.engine.source import Source
+from bvtui.engine.table.source import TableSource
+from bvtui.engine.world.source import World
+from bvtui.errors import InputError, quote
+from bvtui.options.estimator_parameter import Parameter, Real, comparable
 from bvtui.options.option import Option
-from bvtui.options.parameter import Parameter, Real, comparable
 from bvtui.options.sweep import Sweep
 
 TAKEN = {
@@ -60,7 +62,7 @@ class Prototype:
 
 @dataclass(frozen=True)
 class Estimator(Looped):
-    foreign = True
+    is_user_estimator = True
     random = True
 
     prototype: Prototype = field(repr=False)
@@ -121,7 +123,7 @@ class Estimator(Looped):
         return 3000  # unknown
 
     def default_sweep(self, source: Source) -> Sweep:
-        if isinstance(source, Table):
+        if isinstance(source, TableSource):
             return source.learning_curve
         return Sweep.of("n", (20, 40, 80, 160))
 
@@ -132,18 +134,18 @@ class Estimator(Looped):
             raise InputError(
                 f"{self.name} is not a {'classifier' if source.classes else 'regressor'}; {advice}", "model"
             )
-        if isinstance(source, Table) and source.width < source.dimension:
+        if isinstance(source, TableSource) and source.width < source.dimension:
             raise InputError(f"{self.name} gets every column as it came; choose them with the option columns", "seen")
 
     @property
     def gives_probabilities(self) -> bool:
         return hasattr(self._fresh(0), "predict_proba")
 
-    def predict_one(self, rows: Sequence[Self], one: Single) -> Array:
+    def predict_one(self, rows: Sequence[Self], one: OneDataset) -> Array:
         _, answer = self._ask(one, one.y, "predict")
         return self._numbers(answer, (len(one.at),))[None]
 
-    def classify_one(self, rows: Sequence[Self], one: Single, loss: Loss) -> Array:
+    def classify_one(self, rows: Sequence[Self], one: OneDataset, loss: Loss) -> Array:
         if one.one_class:
             return one.certain(one.y[0])[None]
         labels = one.y.astype(int)
@@ -163,7 +165,7 @@ class Estimator(Looped):
     def _title(self) -> str:
         return self.name + "".join(f" with {knob}={value}" for knob, value in self.changed)
 
-    def _ask(self, one: Single, y: np.ndarray, method: str) -> tuple[Any, Any]:
+    def _ask(self, one: OneDataset, y: np.ndarray, method: str) -> tuple[Any, Any]:
         """A fresh fit, and its answer."""
         try:
             with _seeded(one.seed):

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from typing import Any
 
-from bvtui.engine.batches import Grain
+from bvtui.engine.batches import QuadratureNeeds
 from bvtui.engine.models.least_squares import FEATURES, LAMBDA, LeastSquares
-from bvtui.engine.sources import Source
-from bvtui.options.errors import InputError
-from bvtui.options.expression import Function, parse_function
+from bvtui.engine.source import Source
+from bvtui.errors import InputError
+from bvtui.expressions.function import Function, parse_function
 from bvtui.options.kinds import Number
 from bvtui.options.option import Option, declare
 from bvtui.options.sweep import Sweep
@@ -20,14 +20,14 @@ TERMS = Option(
     optional=True,
     help="How many of the features, or of the inputs, to keep; all unless given.",
     sweepable=True,
-    flexes=1,
+    complexity_sign=1,
 )
 
 
 @dataclass(frozen=True)
 class Features(LeastSquares):
     name = "features"
-    shares = ("terms", "lambda")
+    fitted_together = ("terms", "lambda")
     complexity = "terms"
     intercept = False
 
@@ -58,5 +58,5 @@ class Features(LeastSquares):
         if self.terms and self.terms > len(self.listed):
             raise InputError(f"'{self.terms}' is more than the {len(self.listed)} features that are listed", "terms")
 
-    def grain(self, source: Source) -> Grain:
-        return Grain(64, features=self.listed, degree=5)
+    def quadrature_needs(self, source: Source) -> QuadratureNeeds:
+        return QuadratureNeeds(64, features=self.listed, degree=5)

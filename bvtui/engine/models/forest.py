@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from bvtui.engine.models.bagging import Bagging
-from bvtui.engine.sources import Source
-from bvtui.options.errors import InputError
+from bvtui.engine.source import Source
+from bvtui.errors import InputError
 from bvtui.options.kinds import Number
 from bvtui.options.option import Option, declare
 
@@ -16,7 +16,7 @@ TRIES = Option(
     optional=True,
     help="Inputs that are tried at each split; a third of them unless given.",
     sweepable=True,
-    flexes=1,
+    complexity_sign=1,
 )
 
 

@@ -7,12 +7,14 @@ from typing import Self
 import numpy as np
 
 from bvtui.arrays import EPSILON, Array
-from bvtui.engine.batches import Batch, Beliefs, Fits, Targets
+from bvtui.engine.batches import Batch, ClassProbabilities, Fits, TestPoints
 from bvtui.engine.losses.loss import Loss
 from bvtui.engine.models.base import Model, Tails, shares_of
-from bvtui.engine.models.nearest import CHUNK, nearest
-from bvtui.engine.sources import Source, Table, World
-from bvtui.options.errors import InputError
+from bvtui.engine.models.solvers.nearest import CHUNK, nearest
+from bvtui.engine.source import Source
+from bvtui.engine.table.source import TableSource
+from bvtui.engine.world.source import World
+from bvtui.errors import InputError
 from bvtui.options.kinds import Number
 from bvtui.options.option import Option, declare
 from bvtui.options.sweep import Sweep
@@ -27,7 +29,7 @@ K = Option(
     default=5,
     help="Neighbours that are averaged.",
     sweepable=True,
-    flexes=-1,
+    complexity_sign=-1,
 )
 
 
@@ -36,7 +38,7 @@ class Neighbours(Model):
     name = "knn"
     votes = True
     gives_leverage = True
-    shares = ("k",)
+    fitted_together = ("k",)
     complexity = "k"
 
     k: int = declare(K)
@@ -50,7 +52,7 @@ class Neighbours(Model):
         if source.dimension > 1 and source.n > MOST_SCATTERED:
             raise InputError(f"with several inputs, knn takes at most {MOST_SCATTERED:,} points", "n")
 
-    def flexed(self, source: Source, direction: int) -> int:
+    def step_complexity(self, source: Source, direction: int) -> int:
         return self.k // 2 if direction > 0 else min(2 * self.k, source.n)
 
     def tails(self, source: World) -> Tails:
@@ -62,7 +64,7 @@ class Neighbours(Model):
     def cost(self, source: Source) -> float:
         if source.dimension == 1:
             return super().cost(source)
-        tested = source.n // 2 if isinstance(source, Table) else 2400 if source.classes else 800
+        tested = source.n // 2 if isinstance(source, TableSource) else 2400 if source.classes else 800
         return (tested + min(source.n, MOST_SCORED)) * source.n * (0.004 + 0.0001 * source.width)
 
     def slow(self, source: Source) -> bool:
@@ -71,21 +73,21 @@ class Neighbours(Model):
     def frees_gil(self, source: Source) -> bool:
         return True
 
-    def predict(self, rows: Sequence[Self], batch: Batch, targets: Targets, leverage: bool = False) -> Fits:
+    def predict(self, rows: Sequence[Self], batch: Batch, test_points: TestPoints, leverage: bool = False) -> Fits:
         sizes, level = [row.k for row in rows], batch.y.mean(axis=0)
         y = batch.y - level
-        at_targets, at_points = _averages(sizes, batch, targets, y[None])
-        residual = at_points[:, 0] - y[: at_points.shape[2]]
+        at_test, at_train = _averages(sizes, batch, test_points, y[None])
+        residual = at_train[:, 0] - y[: at_train.shape[2]]
         train = np.einsum("rnb,rnb->rb", residual, residual) / residual.shape[1]
         rounding = np.zeros_like(train) + (4 * EPSILON) ** 2 * (level**2 + (y * y).sum(axis=0))
         train[train < rounding] = 0
-        at_targets += level
-        fits = Fits(at_targets[:, 0], train, rounding, np.zeros_like(train))
+        at_test += level
+        fits = Fits(at_test[:, 0], train, rounding, np.zeros_like(train))
         if leverage:
             fits.leverage = np.ones((len(rows), 2, batch.count)) / np.array(sizes)[:, None, None]
         return fits
 
-    def classify(self, rows: Sequence[Self], batch: Batch, targets: Targets, loss: Loss) -> Beliefs:
+    def classify(self, rows: Sequence[Self], batch: Batch, test_points: TestPoints, loss: Loss) -> ClassProbabilities:
         sizes = [row.k for row in rows]
         voters = np.array(sizes, dtype=np.float64)[:, None, None, None]
         later = (batch.y == np.arange(1, batch.classes)[:, None, None]) * 1.0  # the first class gets the other votes
@@ -96,25 +98,25 @@ class Neighbours(Model):
             np.subtract(voters[:, 0], votes[:, 1:].sum(axis=1), out=votes[:, 0])
             return shares_of(votes, voters, loss)
 
-        return Beliefs(*map(shares, _averages(sizes, batch, targets, later)))
+        return ClassProbabilities(*map(shares, _averages(sizes, batch, test_points, later)))
 
 
-def _averages(sizes: list[int], batch: Batch, targets: Targets, values: Array) -> tuple[Array, Array]:
+def _averages(sizes: list[int], batch: Batch, test_points: TestPoints, values: Array) -> tuple[Array, Array]:
     """From (channels, n, datasets), the neighbours' mean at the targets and at the first of the points themselves."""
     shape = len(sizes), len(values)
-    at_targets = np.empty((*shape, len(targets), batch.count))
-    at_points = np.empty((*shape, min(len(batch.y), MOST_SCORED) if len(batch.t) > 1 else len(batch.y), batch.count))
-    (_by_distance if len(batch.t) > 1 else _along_a_line)(sizes, batch, targets, values, at_targets, at_points)
-    return at_targets, at_points
+    at_test = np.empty((*shape, len(test_points), batch.count))
+    at_train = np.empty((*shape, min(len(batch.y), MOST_SCORED) if len(batch.t) > 1 else len(batch.y), batch.count))
+    (_by_distance if len(batch.t) > 1 else _along_a_line)(sizes, batch, test_points, values, at_test, at_train)
+    return at_test, at_train
 
 
 def _along_a_line(
-    sizes: list[int], batch: Batch, targets: Targets, values: Array, at_targets: Array, at_points: Array
+    sizes: list[int], batch: Batch, test_points: TestPoints, values: Array, at_test: Array, at_train: Array
 ) -> None:
     """Once sorted, the k nearest are a run of points, which moves on at the midpoints of tᵢ and tᵢ₊ₖ."""
     n, count = batch.y.shape
-    ordered = targets.nodes.stop if targets.shared and not targets.replicates else 0
-    nodes, others = np.split(targets.t[0], [ordered])
+    ordered = test_points.nodes.stop if test_points.shared and not test_points.replicates else 0
+    nodes, others = np.split(test_points.t[0], [ordered])
     order = np.argsort(batch.t[0].T, axis=1)
     t, dataset = np.take_along_axis(batch.t[0].T, order, 1), np.arange(count)[:, None]
     sums = np.zeros((len(values), count, n + 1))
@@ -129,26 +131,26 @@ def _along_a_line(
             repeats = np.diff(np.searchsorted(nodes, moves, side="right"), axis=1, prepend=0, append=ordered).ravel()
         for channel, means in enumerate((sums[..., k:] - sums[..., :-k]) / k):
             if ordered:
-                at_targets[i, channel, :ordered] = np.repeat(means, repeats).reshape(count, -1).T
+                at_test[i, channel, :ordered] = np.repeat(means, repeats).reshape(count, -1).T
             found = means.ravel()[run]
-            at_targets[i, channel, ordered:] = found[:, n:].T
-            at_points[i, channel, order, dataset] = found[:, :n]
+            at_test[i, channel, ordered:] = found[:, n:].T
+            at_train[i, channel, order, dataset] = found[:, :n]
 
 
 def _by_distance(
-    sizes: list[int], batch: Batch, targets: Targets, values: Array, at_targets: Array, at_points: Array
+    sizes: list[int], batch: Batch, test_points: TestPoints, values: Array, at_test: Array, at_train: Array
 ) -> None:
-    (n, count), most, scored = batch.y.shape, max(sizes), at_points.shape[2]
+    (n, count), most, scored = batch.y.shape, max(sizes), at_train.shape[2]
     averages = (np.arange(most) < np.array(sizes)[:, None]) / np.array(sizes)[:, None]
-    every, step = np.ascontiguousarray(batch.t.T), 1 + CHUNK // (n * len(targets))
+    every, step = np.ascontiguousarray(batch.t.T), 1 + CHUNK // (n * len(test_points))
     for start in range(0, count, step):
         some = slice(start, start + step)
         points, labels = every[some], values[..., some].mT.reshape(len(values), -1)
-        wanted = [(targets.take(some).t.T, at_targets)]
+        wanted = [(test_points.take(some).t.T, at_test)]
         if most > 1:
-            wanted.append((points[:, :scored], at_points))
+            wanted.append((points[:, :scored], at_train))
         else:
-            at_points[..., some] = values[:, :scored, some]  # a point is its own nearest
+            at_train[..., some] = values[:, :scored, some]  # a point is its own nearest
         for at, out in wanted:
             found = nearest(points, at, sizes)
             found += n * np.arange(len(points))[:, None, None]

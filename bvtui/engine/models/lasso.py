@@ -11,13 +11,14 @@ from typing import Any, Self
 import numpy as np
 
 from bvtui.arrays import EPSILON, Array
-from bvtui.engine.batches import Batch, Fits, Grain, Targets
+from bvtui.engine.batches import Batch, Fits, QuadratureNeeds, TestPoints
 from bvtui.engine.models.base import Model, Tails, require_quantities
 from bvtui.engine.models.least_squares import LAMBDA
 from bvtui.engine.models.poly import DEGREE
-from bvtui.engine.models.products import check_products, count_products, legendre_products
-from bvtui.engine.models.ridge import Centred
-from bvtui.engine.sources import Source, World
+from bvtui.engine.models.solvers.legendre_products import check_products, count_products, legendre_products
+from bvtui.engine.models.solvers.ridge import Centred
+from bvtui.engine.source import Source
+from bvtui.engine.world.source import World
 from bvtui.options.option import declare
 from bvtui.options.sweep import Sweep
 
@@ -27,7 +28,7 @@ MOST_TERMS = 500
 @dataclass(frozen=True)
 class Lasso(Model):
     name = "lasso"
-    shares = ("lambda",)
+    fitted_together = ("lambda",)
     complexity = "degree"
     sums_terms = True
 
@@ -64,20 +65,22 @@ class Lasso(Model):
     def slow(self, source: Source) -> bool:
         return self.size(source) > 20
 
-    def grain(self, source: Source) -> Grain:
+    def quadrature_needs(self, source: Source) -> QuadratureNeeds:
         degree = self._degree(source.width)
-        return Grain(32 * (1 + (degree + 8) // 32), degree=degree)
+        return QuadratureNeeds(32 * (1 + (degree + 8) // 32), degree=degree)
 
     def tails(self, source: World) -> Tails:
         if not source.random_design:
             return "light"
         return "unknown" if self.lam > 0 else "unbacked"
 
-    def predict(self, rows: Sequence[Self], batch: Batch, targets: Targets, leverage: bool = False) -> Fits:
+    def predict(self, rows: Sequence[Self], batch: Batch, test_points: TestPoints, leverage: bool = False) -> Fits:
         degree = self._degree(len(batch.t))
         centred = Centred.of(legendre_products(batch.t.mT, degree).swapaxes(0, 1), batch.y.T, intercept=True)
         weights, unfinished = _path(centred, np.array([row.lam for row in rows]) / 2)
-        fits = centred.fits(weights, np.full(unfinished.shape, 1e3), legendre_products(targets.t, degree), targets)
+        fits = centred.fits(
+            weights, np.full(unfinished.shape, 1e3), legendre_products(test_points.t, degree), test_points
+        )
         fits.unconverged[:] = unfinished.T
         return fits
 

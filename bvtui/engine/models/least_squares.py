@@ -9,15 +9,16 @@ from typing import ClassVar, Self
 import numpy as np
 
 from bvtui.arrays import Array
-from bvtui.engine.batches import Batch, Beliefs, Fits, Targets
+from bvtui.engine.batches import Batch, ClassProbabilities, Fits, TestPoints
 from bvtui.engine.losses.loss import Loss
 from bvtui.engine.models.base import Model, Tails
-from bvtui.engine.models.logistic import logistic, probabilities
-from bvtui.engine.models.ridge import combine, ridge
-from bvtui.engine.sources import Source, World
-from bvtui.engine.sources.quadrature import SURVEY, to_range, to_window
-from bvtui.options.errors import InputError
-from bvtui.options.expression import Function
+from bvtui.engine.models.solvers.logistic import logistic, probabilities
+from bvtui.engine.models.solvers.ridge import combine, ridge
+from bvtui.engine.source import Source
+from bvtui.engine.world.quadrature import SURVEY, to_range, to_window
+from bvtui.engine.world.source import World
+from bvtui.errors import InputError
+from bvtui.expressions.function import Function
 from bvtui.options.kinds import Expressions, Number
 from bvtui.options.option import Option
 
@@ -30,7 +31,7 @@ LAMBDA = Option(
     help="Penalty on the weights.",
     sweepable=True,
     usual=(0.0, 0.001, 0.01, 0.1, 1.0, 10.0, 100.0),
-    flexes=-1,
+    complexity_sign=-1,
 )
 FEATURES = Option(
     name="features",
@@ -46,7 +47,7 @@ Span = tuple[float, float] | None  # None for a table, whose inputs have no comm
 
 @dataclass(frozen=True)
 class LeastSquares(Model):
-    shares: ClassVar[tuple[str, ...]] = ("lambda",)
+    fitted_together: ClassVar[tuple[str, ...]] = ("lambda",)
     sums_terms = True
     gives_leverage = True
     intercept: ClassVar[bool] = True  # a constant that is not penalised
@@ -92,39 +93,41 @@ class LeastSquares(Model):
             column[...] = feature.finite_at(x, "features")
         return out
 
-    def predict(self, rows: Sequence[Self], batch: Batch, targets: Targets, leverage: bool = False) -> Fits:
+    def predict(self, rows: Sequence[Self], batch: Batch, test_points: TestPoints, leverage: bool = False) -> Fits:
         """Rows differ in λ, which share a factorisation, or in a knob that takes more terms of one basis."""
         widest, inputs = rows[-1], len(batch.t)
         design = widest.basis(batch.x.mT, np.ascontiguousarray(batch.t.mT), batch.span).swapaxes(0, 1)
-        at_targets = widest.basis(targets.x, targets.t, batch.span)
+        at_test = widest.basis(test_points.x, test_points.t, batch.span)
         y, own = np.ascontiguousarray(batch.y.T), widest.own_terms(inputs)
         parts = []
         together = itertools.groupby(rows, lambda row: (row.own_terms(inputs), len(row.listed), row.penalty == 0))
         for (mine, listed, _), group in together:
             kept = np.r_[:mine, own : own + listed] if listed and mine < own else slice(mine + listed)
             penalties = np.array([row.penalty for row in group])
-            parts.append(ridge(design[:, kept], y, at_targets[kept], targets, penalties, self.intercept, leverage))
+            parts.append(ridge(design[:, kept], y, at_test[kept], test_points, penalties, self.intercept, leverage))
         return Fits.join(parts)
 
     def for_classes(self) -> Self:
         """Without a penalty, classes that can be separated have no finite fit."""
         return self.at("lambda", CLASS_PENALTY)
 
-    def classify(self, rows: Sequence[Self], batch: Batch, targets: Targets, loss: Loss) -> Beliefs:
+    def classify(self, rows: Sequence[Self], batch: Batch, test_points: TestPoints, loss: Loss) -> ClassProbabilities:
         labels = (batch.y.T[:, None] == np.arange(batch.classes)[:, None]) * 1.0
         present, span = labels.any(axis=2), batch.span
-        at_targets, at_points, unconverged = [], [], []
+        at_test, at_train, unconverged = [], [], []
         for row in rows:
             design = row._with_constant(row.basis(batch.x, batch.t, span)).transpose(2, 0, 1).copy()
             penalties = np.full(design.shape[1], row.penalty)
             penalties[: self.intercept] = 0
             weights, failed = logistic(design, labels, penalties)
-            logits = combine(weights, row._with_constant(row.basis(targets.x, targets.t, span))).transpose(2, 0, 1)
-            at_targets.append(probabilities(logits, present))
-            at_points.append(probabilities(weights @ design, present))
+            logits = combine(weights, row._with_constant(row.basis(test_points.x, test_points.t, span))).transpose(
+                2, 0, 1
+            )
+            at_test.append(probabilities(logits, present))
+            at_train.append(probabilities(weights @ design, present))
             unconverged.append(failed * 1.0)
-        return Beliefs(
-            np.array(at_targets).transpose(0, 2, 3, 1), np.array(at_points).transpose(0, 2, 3, 1), np.array(unconverged)
+        return ClassProbabilities(
+            np.array(at_test).transpose(0, 2, 3, 1), np.array(at_train).transpose(0, 2, 3, 1), np.array(unconverged)
         )
 
     def _with_constant(self, basis: Array) -> Array:

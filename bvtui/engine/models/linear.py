@@ -7,16 +7,16 @@ from typing import Any, Self
 import numpy as np
 
 from bvtui.arrays import EPSILON, Array
-from bvtui.engine.batches import Batch, Fits, Grain, Targets
+from bvtui.engine.batches import Batch, Fits, QuadratureNeeds, TestPoints
 from bvtui.engine.models.base import next_width
 from bvtui.engine.models.features import TERMS
 from bvtui.engine.models.least_squares import CLASS_PENALTY, LAMBDA, LeastSquares, Span
 from bvtui.engine.models.poly import USUAL_TERMS, Polynomial
-from bvtui.engine.models.products import count_products
-from bvtui.engine.models.ridge import WORST_GRAM_CONDITION, Centred
-from bvtui.engine.sources import Source
-from bvtui.options.errors import InputError
-from bvtui.options.expression import Function
+from bvtui.engine.models.solvers.legendre_products import count_products
+from bvtui.engine.models.solvers.ridge import WORST_GRAM_CONDITION, Centred
+from bvtui.engine.source import Source
+from bvtui.errors import InputError
+from bvtui.expressions.function import Function
 from bvtui.options.option import declare
 from bvtui.options.sweep import Sweep
 
@@ -26,7 +26,7 @@ MOST_ROWS = 20  # in its default sweep
 @dataclass(frozen=True)
 class Linear(LeastSquares):
     name = "linear"
-    shares = ("terms", "lambda")
+    fitted_together = ("terms", "lambda")
     complexity = "terms"
 
     terms: int | None = declare(TERMS)
@@ -45,7 +45,7 @@ class Linear(LeastSquares):
         ends = ends if len(ends) >= 5 else [0, *ends]
         return Sweep.of("terms", [ends[round(i)] for i in np.linspace(0, len(ends) - 1, MOST_ROWS)])
 
-    def flexed(self, source: Source, direction: int) -> int:
+    def step_complexity(self, source: Source, direction: int) -> int:
         return next_width(source, self.own_terms(source.width), direction)
 
     def as_polynomial(self, source: Source, degree: int) -> dict[str, Any] | None:
@@ -69,8 +69,8 @@ class Linear(LeastSquares):
     def own_basis(self, x: Array, t: Array, span: Span, out: Array) -> None:
         out[...] = _inputs(x, t, span)[: len(out)]
 
-    def grain(self, source: Source) -> Grain:
-        return Grain(32)
+    def quadrature_needs(self, source: Source) -> QuadratureNeeds:
+        return QuadratureNeeds(32)
 
     def cost(self, source: Source) -> float:
         terms = self.size(source)
@@ -78,16 +78,16 @@ class Linear(LeastSquares):
             return super().cost(source)
         return 3 + 0.001 * source.n * terms + 0.2 * terms
 
-    def predict(self, rows: Sequence[Self], batch: Batch, targets: Targets, leverage: bool = False) -> Fits:
+    def predict(self, rows: Sequence[Self], batch: Batch, test_points: TestPoints, leverage: bool = False) -> Fits:
         """Fits that are unique are nested, so one Cholesky factor serves them all."""
         sizes = [terms for row in rows if (terms := row.own_terms(len(batch.x))) < len(batch.y)]
         if leverage or len(set(sizes)) < 2:
-            return super().predict(rows, batch, targets, leverage)
-        nested, hard = _nested(sizes, self.lam, batch, targets)
+            return super().predict(rows, batch, test_points, leverage)
+        nested, hard = _nested(sizes, self.lam, batch, test_points)
         if hard.any():
-            nested.put(hard, super().predict(rows[: len(sizes)], batch.take(hard), targets.take(hard)))
+            nested.put(hard, super().predict(rows[: len(sizes)], batch.take(hard), test_points.take(hard)))
         rest = rows[len(sizes) :]
-        return Fits.join([nested, super().predict(rest, batch, targets)]) if rest else nested
+        return Fits.join([nested, super().predict(rest, batch, test_points)]) if rest else nested
 
 
 def _inputs(x: Array, t: Array, span: Span) -> Array:
@@ -95,7 +95,7 @@ def _inputs(x: Array, t: Array, span: Span) -> Array:
     return x if span else 3 * t
 
 
-def _nested(sizes: list[int], penalty: float, batch: Batch, targets: Targets) -> tuple[Fits, np.ndarray]:
+def _nested(sizes: list[int], penalty: float, batch: Batch, test_points: TestPoints) -> tuple[Fits, np.ndarray]:
     """With XᵀX + λ = LLᵀ, term k adds row k of L⁻¹, times its projection. Also says which datasets need more care."""
     terms = sizes[-1]
     centred = Centred.of(_inputs(batch.x, batch.t, batch.span)[:terms].transpose(2, 0, 1), batch.y.T, intercept=True)
@@ -106,5 +106,7 @@ def _nested(sizes: list[int], penalty: float, batch: Batch, targets: Targets) ->
     steps = inverse * (inverse @ (centred.design @ centred.y[..., None]))
     chosen = (np.arange(terms) < np.array(sizes)[:, None]) * 1.0
     condition = np.maximum((inverse**2 @ diagonal[..., None])[..., 0] @ chosen.T, 1)
-    fits = centred.fits(chosen @ steps, condition, _inputs(targets.x, targets.t, batch.span)[:terms], targets)
+    fits = centred.fits(
+        chosen @ steps, condition, _inputs(test_points.x, test_points.t, batch.span)[:terms], test_points
+    )
     return fits, ~(condition[:, -1] < WORST_GRAM_CONDITION / 100)

@@ -8,11 +8,11 @@ from typing import Any, Self
 import numpy as np
 
 from bvtui.arrays import EPSILON, Array
-from bvtui.engine.batches import Batch, Beliefs, Fits, Targets
+from bvtui.engine.batches import Batch, ClassProbabilities, Fits, TestPoints
 from bvtui.engine.losses.loss import Loss
 from bvtui.engine.models.base import Model
-from bvtui.engine.sources import Source
-from bvtui.options.errors import InputError
+from bvtui.engine.source import Source
+from bvtui.errors import InputError
 
 
 def require_sklearn(name: str) -> None:
@@ -22,7 +22,7 @@ def require_sklearn(name: str) -> None:
 
 
 @dataclass(frozen=True, eq=False)
-class Single:
+class OneDataset:
     """One dataset, in scikit-learn's layout."""
 
     x: Any  # (n, inputs): an array, or for somebody else's model perhaps a DataFrame
@@ -59,36 +59,36 @@ class Looped(Model):
     def cost(self, source: Source) -> float:
         return (300 + source.n * source.width) * self.size(source)
 
-    def predict_one(self, rows: Sequence[Any], one: Single) -> Array:
+    def predict_one(self, rows: Sequence[Any], one: OneDataset) -> Array:
         """Fit one dataset, and give (rows, len(one.at))."""
         raise NotImplementedError
 
-    def classify_one(self, rows: Sequence[Any], one: Single, loss: Loss) -> Array:
+    def classify_one(self, rows: Sequence[Any], one: OneDataset, loss: Loss) -> Array:
         """Fit one dataset, and give (rows, classes, len(one.at)) of probabilities."""
         raise NotImplementedError
 
-    def predict(self, rows: Sequence[Self], batch: Batch, targets: Targets, leverage: bool = False) -> Fits:
-        fits = Fits.empty(len(rows), targets, batch)
-        for i, one in enumerate(self._singles(batch, targets, fits.unconverged)):
-            fits.predictions[..., i], own = np.split(self.predict_one(rows, one), [len(targets)], axis=1)
+    def predict(self, rows: Sequence[Self], batch: Batch, test_points: TestPoints, leverage: bool = False) -> Fits:
+        fits = Fits.empty(len(rows), test_points, batch)
+        for i, one in enumerate(self._datasets(batch, test_points, fits.unconverged)):
+            fits.predictions[..., i], own = np.split(self.predict_one(rows, one), [len(test_points)], axis=1)
             fits.train[:, i] = ((own - batch.y[:, i]) ** 2).mean(axis=1)
         fits.rounding[:] = (4 * EPSILON) ** 2 * (batch.y**2).mean(axis=0)
         return fits
 
-    def classify(self, rows: Sequence[Self], batch: Batch, targets: Targets, loss: Loss) -> Beliefs:
+    def classify(self, rows: Sequence[Self], batch: Batch, test_points: TestPoints, loss: Loss) -> ClassProbabilities:
         unconverged = np.zeros((len(rows), batch.count))
-        chances = [self.classify_one(rows, one, loss) for one in self._singles(batch, targets, unconverged)]
-        at_targets, at_points = np.split(np.stack(chances, axis=-1), [len(targets)], axis=2)
-        return Beliefs(at_targets, at_points, unconverged)
+        chances = [self.classify_one(rows, one, loss) for one in self._datasets(batch, test_points, unconverged)]
+        at_test, at_train = np.split(np.stack(chances, axis=-1), [len(test_points)], axis=2)
+        return ClassProbabilities(at_test, at_train, unconverged)
 
-    def _singles(self, batch: Batch, targets: Targets, unconverged: Array) -> Iterator[Single]:
+    def _datasets(self, batch: Batch, test_points: TestPoints, unconverged: Array) -> Iterator[OneDataset]:
         """Somebody else's model gets the inputs as they came, and ours get them on the window."""
         for i in range(batch.count):
             if batch.frames:
-                x, at = batch.frames[i].copy(), targets.frames[i].copy()
+                x, at = batch.frames[i].copy(), test_points.frames[i].copy()
             else:
-                own = targets.take(i)
-                x, at = (batch.x[..., i], own.x) if self.foreign else (batch.t[..., i], own.t)
+                own = test_points.take(i)
+                x, at = (batch.x[..., i], own.x) if self.is_user_estimator else (batch.t[..., i], own.t)
                 x, at = x.T.copy(), np.vstack([at.T, x.T])
             seed = int(np.random.SeedSequence([batch.start + i, batch.seed]).generate_state(1)[0])
-            yield Single(x, batch.y[:, i].copy(), at, seed, unconverged[:, i], batch.classes)
+            yield OneDataset(x, batch.y[:, i].copy(), at, seed, unconverged[:, i], batch.classes)

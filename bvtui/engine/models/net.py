@@ -8,12 +8,12 @@ from typing import Any, Self
 import numpy as np
 
 from bvtui.arrays import Array
-from bvtui.engine.batches import Grain
+from bvtui.engine.batches import QuadratureNeeds
 from bvtui.engine.losses.loss import Loss
 from bvtui.engine.models.least_squares import LAMBDA
-from bvtui.engine.models.logistic import probabilities
-from bvtui.engine.models.looped import Looped, Single, require_sklearn
-from bvtui.engine.sources import Source
+from bvtui.engine.models.looped import Looped, OneDataset, require_sklearn
+from bvtui.engine.models.solvers.logistic import probabilities
+from bvtui.engine.source import Source
 from bvtui.options.kinds import Number
 from bvtui.options.option import Option, declare
 from bvtui.options.sweep import Sweep
@@ -27,7 +27,7 @@ UNITS = Option(
     default=3,
     help="Hidden units.",
     sweepable=True,
-    flexes=1,
+    complexity_sign=1,
 )
 
 
@@ -57,17 +57,17 @@ class Net(Looped):
     def cost(self, source: Source) -> float:
         return 50_000 + 3 * source.n * self.units * (4 + source.width)
 
-    def grain(self, source: Source) -> Grain:
-        return Grain(128)
+    def quadrature_needs(self, source: Source) -> QuadratureNeeds:
+        return QuadratureNeeds(128)
 
-    def predict_one(self, rows: Sequence[Self], one: Single) -> Array:
+    def predict_one(self, rows: Sequence[Self], one: OneDataset) -> Array:
         from sklearn.neural_network import MLPRegressor
 
         level, scale = one.y.mean(), one.y.std() or 1.0
         net = self._train(MLPRegressor, one, (one.y - level) / scale)
         return np.asarray(net.predict(BEND * one.at)[None] * scale + level)
 
-    def classify_one(self, rows: Sequence[Self], one: Single, loss: Loss) -> Array:
+    def classify_one(self, rows: Sequence[Self], one: OneDataset, loss: Loss) -> Array:
         from sklearn.neural_network import MLPClassifier
 
         if one.one_class:
@@ -81,7 +81,7 @@ class Net(Looped):
             chances = probabilities(logits[None], np.ones((1, 2), dtype=bool))[0].T
         return one.spread_over(net.classes_, chances)[None]
 
-    def _train(self, kind: Any, one: Single, y: Array) -> Any:
+    def _train(self, kind: Any, one: OneDataset, y: Array) -> Any:
         net = kind(
             hidden_layer_sizes=self.units,
             activation="tanh",

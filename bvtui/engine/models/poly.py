@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from typing import Self
 
 from bvtui.arrays import Array
-from bvtui.engine.batches import Batch, Fits, Grain, Targets
-from bvtui.engine.models.forsythe import fit_degrees
+from bvtui.engine.batches import Batch, Fits, QuadratureNeeds, TestPoints
 from bvtui.engine.models.least_squares import FEATURES, LAMBDA, LeastSquares, Span
-from bvtui.engine.models.products import check_products, count_products, legendre_products
-from bvtui.engine.sources import Source, Table
-from bvtui.options.expression import Function
+from bvtui.engine.models.solvers.forsythe import fit_degrees
+from bvtui.engine.models.solvers.legendre_products import check_products, count_products, legendre_products
+from bvtui.engine.source import Source
+from bvtui.engine.table.source import TableSource
+from bvtui.expressions.function import Function
 from bvtui.options.kinds import Number
 from bvtui.options.option import Option, declare
 from bvtui.options.sweep import Sweep
@@ -24,14 +25,14 @@ DEGREE = Option(
     fallback=1,
     help="Highest power in the polynomial.",
     sweepable=True,
-    flexes=1,
+    complexity_sign=1,
 )
 
 
 @dataclass(frozen=True)
 class Polynomial(LeastSquares):
     name = "poly"
-    shares = ("degree", "lambda")
+    fitted_together = ("degree", "lambda")
     complexity = "degree"
 
     degree: int = declare(DEGREE)
@@ -55,22 +56,22 @@ class Polynomial(LeastSquares):
     def own_basis(self, x: Array, t: Array, span: Span, out: Array) -> None:
         out[...] = legendre_products(t, self.degree)
 
-    def grain(self, source: Source) -> Grain:
-        return Grain(32 * (1 + (self.degree + 8) // 32), features=self.features, degree=self.degree)
+    def quadrature_needs(self, source: Source) -> QuadratureNeeds:
+        return QuadratureNeeds(32 * (1 + (self.degree + 8) // 32), features=self.features, degree=self.degree)
 
     def cost(self, source: Source) -> float:
-        if source.classes or isinstance(source, Table) or not self._plain(source.n, source.width):
+        if source.classes or isinstance(source, TableSource) or not self._plain(source.n, source.width):
             return super().cost(source)
         return 0.1 + 0.001 * source.n * self.degree
 
-    def predict(self, rows: Sequence[Self], batch: Batch, targets: Targets, leverage: bool = False) -> Fits:
+    def predict(self, rows: Sequence[Self], batch: Batch, test_points: TestPoints, leverage: bool = False) -> Fits:
         distinct = len(batch.y) if batch.span else 0  # a table's x can repeat
         plain = [row.degree for row in rows if row._plain(distinct, len(batch.t))]
         parts = []
         if plain:
-            parts.append(fit_degrees(plain, batch, targets, leverage))
+            parts.append(fit_degrees(plain, batch, test_points, leverage))
         if rest := rows[len(plain) :]:
-            parts.append(super().predict(rest, batch, targets, leverage))
+            parts.append(super().predict(rest, batch, test_points, leverage))
         return Fits.join(parts)
 
     def _plain(self, n: int, inputs: int) -> bool:

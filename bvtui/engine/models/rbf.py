@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 
 from bvtui.arrays import Array
-from bvtui.engine.batches import Grain
+from bvtui.engine.batches import QuadratureNeeds
 from bvtui.engine.models.base import require_one_input
 from bvtui.engine.models.least_squares import FEATURES, LAMBDA, LeastSquares, Span
-from bvtui.engine.sources import Source
-from bvtui.options.errors import InputError
-from bvtui.options.expression import Function
+from bvtui.engine.source import Source
+from bvtui.errors import InputError
+from bvtui.expressions.function import Function
 from bvtui.options.kinds import Number
 from bvtui.options.option import Option, declare
 from bvtui.options.sweep import Sweep
@@ -25,7 +25,7 @@ CENTRES = Option(
     default=5,
     help="Gaussian bumps in the basis.",
     sweepable=True,
-    flexes=1,
+    complexity_sign=1,
 )
 WIDTH = Option(
     name="width",
@@ -74,9 +74,9 @@ class RadialBasis(LeastSquares):
         out *= -1 / (8 * self._share(span) ** 2)
         np.exp(np.maximum(out, -300, out=out), out=out)  # subnormal numbers are slow
 
-    def grain(self, source: Source) -> Grain:
+    def quadrature_needs(self, source: Source) -> QuadratureNeeds:
         wanted = max(2.5 / self._share(source.range), self.centres + 16)
-        return Grain(64 * math.ceil(wanted / 64), features=self.features)
+        return QuadratureNeeds(64 * math.ceil(wanted / 64), features=self.features)
 
     def _width(self, span: Span) -> float:
         return self.width or float(f"{_length(span) / 6:.3g}")

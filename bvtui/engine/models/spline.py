@@ -12,11 +12,13 @@ from typing import Self
 import numpy as np
 
 from bvtui.arrays import EPSILON, Array
-from bvtui.engine.batches import Batch, Fits, Grain, Targets
-from bvtui.engine.models import kalman
+from bvtui.engine.batches import Batch, Fits, QuadratureNeeds, TestPoints
 from bvtui.engine.models.base import Model, Tails, require_one_input, require_quantities
-from bvtui.engine.sources import Source, Table, World
-from bvtui.options.errors import InputError
+from bvtui.engine.models.solvers import kalman
+from bvtui.engine.source import Source
+from bvtui.engine.table.source import TableSource
+from bvtui.engine.world.source import World
+from bvtui.errors import InputError
 from bvtui.options.kinds import Number, plain
 from bvtui.options.option import Option, declare
 from bvtui.options.sweep import Sweep
@@ -30,14 +32,14 @@ DF = Option(
     default=6.0,
     help="Effective degrees of freedom; 2 is a straight line.",
     sweepable=True,
-    flexes=1,
+    complexity_sign=1,
 )
 
 
 @dataclass(frozen=True)
 class Spline(Model):
     name = "spline"
-    shares = ("df",)
+    fitted_together = ("df",)
     complexity = "df"
 
     df: float = declare(DF)
@@ -53,11 +55,11 @@ class Spline(Model):
         if source.n > MOST_POINTS:
             raise InputError(f"a spline takes at most {MOST_POINTS:,} points", "n")
 
-    def flexed(self, source: Source, direction: int) -> float:
+    def step_complexity(self, source: Source, direction: int) -> float:
         return min(2 * self.df, float(source.n)) if direction > 0 else max(self.df / 2, 2.0)
 
     def _filters(self, source: Source) -> bool:
-        return _needs_filter(source.n, self.df, not source.random_design, isinstance(source, Table))
+        return _needs_filter(source.n, self.df, not source.random_design, isinstance(source, TableSource))
 
     def size(self, source: Source) -> int:
         return min(source.n, 200)
@@ -73,8 +75,8 @@ class Spline(Model):
     def frees_gil(self, source: Source) -> bool:
         return not self._filters(source)
 
-    def grain(self, source: Source) -> Grain:
-        return Grain(64 * (2 + int(self.df // 24)))
+    def quadrature_needs(self, source: Source) -> QuadratureNeeds:
+        return QuadratureNeeds(64 * (2 + int(self.df // 24)))
 
     def tails(self, source: World) -> Tails:
         """Through nearly every point, two that are ε apart give a slope of order 1/ε."""
@@ -85,12 +87,12 @@ class Spline(Model):
     def has_limit(self, source: World) -> bool:
         return not source.random_design and not self._filters(source)
 
-    def predict(self, rows: Sequence[Self], batch: Batch, targets: Targets, leverage: bool = False) -> Fits:
+    def predict(self, rows: Sequence[Self], batch: Batch, test_points: TestPoints, leverage: bool = False) -> Fits:
         t, df = batch.t[0].T, np.array([row.df for row in rows])
         on_grid = bool((t == t[0]).all() and (np.diff(t[0]) > 0).all())  # one design then serves every dataset
         if _needs_filter(len(batch.y), df.max(), on_grid, batch.span is None):
-            return _filtered(batch, targets, df)
-        return _decomposed(t[:1] if on_grid else t, batch.y.T[..., None], targets, df)
+            return _filtered(batch, test_points, df)
+        return _decomposed(t[:1] if on_grid else t, batch.y.T[..., None], test_points, df)
 
 
 def _needs_filter(n: int, df: float, on_grid: bool, on_table: bool) -> bool:
@@ -98,16 +100,16 @@ def _needs_filter(n: int, df: float, on_grid: bool, on_table: bool) -> bool:
     return on_table or (n > MOST_ON_GRID if on_grid else n > MOST_DECOMPOSED or df > n - 4)
 
 
-def _filtered(batch: Batch, targets: Targets, df: Array) -> Fits:
+def _filtered(batch: Batch, test_points: TestPoints, df: Array) -> Fits:
     level = batch.y.mean(axis=0)
-    y, at = (batch.y - level).T, np.broadcast_to(targets.t[0].T, (batch.count, len(targets)))
+    y, at = (batch.y - level).T, np.broadcast_to(test_points.t[0].T, (batch.count, len(test_points)))
     predictions, own = kalman.smooth(batch.t[0].T, y, at, df)
     train = ((own - y[..., None]) ** 2).mean(axis=1).T
     rounding = np.zeros_like(train) + EPSILON**2 * (16 * level**2 + 100 * (y**2).sum(axis=1))
     return Fits(np.ascontiguousarray(predictions.T + level), train, rounding, np.zeros_like(train))
 
 
-def _decomposed(t: Array, y: Array, targets: Targets, df: Array) -> Fits:
+def _decomposed(t: Array, y: Array, test_points: TestPoints, df: Array) -> Fits:
     frame, triangle = np.linalg.qr(np.stack([np.ones_like(t), t], axis=-1), mode="complete")
     lines, bends = frame[..., :2], frame[..., 2:]
     kernel = _kernel(t, t)
@@ -117,7 +119,7 @@ def _decomposed(t: Array, y: Array, targets: Targets, df: Array) -> Fits:
     penalties = _penalties(sizes, largest, df)
     weights = directions @ (directions.mT @ y / (sizes[..., None] + penalties[:, None]))
     line = np.linalg.pinv(triangle[:, :2]) @ (lines.mT @ (y - kernel @ weights))
-    at = np.atleast_2d(targets.t[0].T)
+    at = np.atleast_2d(test_points.t[0].T)
     predictions = _kernel(at, t) @ weights + line[:, :1] + at[..., None] * line[:, 1:]
     residual = penalties[:, None] * weights
     rounding = EPSILON**2 * (16 * (y**2).mean(axis=1) + (largest**2 * (weights**2).sum(axis=1)))

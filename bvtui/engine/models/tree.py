@@ -9,8 +9,9 @@ import numpy as np
 from bvtui.arrays import Array
 from bvtui.engine.losses.loss import Loss
 from bvtui.engine.models.base import Tails, shares_of
-from bvtui.engine.models.looped import Looped, Single, require_sklearn
-from bvtui.engine.sources import Source, World
+from bvtui.engine.models.looped import Looped, OneDataset, require_sklearn
+from bvtui.engine.source import Source
+from bvtui.engine.world.source import World
 from bvtui.options.kinds import Number
 from bvtui.options.option import Option, declare
 from bvtui.options.sweep import Sweep
@@ -22,12 +23,12 @@ DEPTH = Option(
     default=4,
     help="Greatest depth of a tree.",
     sweepable=True,
-    flexes=1,
+    complexity_sign=1,
 )
 
 
 def grow(
-    depths: Array, one: Single, state: np.random.RandomState, weights: Array | None = None, tries: int | None = None
+    depths: Array, one: OneDataset, state: np.random.RandomState, weights: Array | None = None, tries: int | None = None
 ) -> tuple[Array, Array]:
     """The mean in each point's leaf, (depths, channels, points), and the size of that leaf, (depths, 1, points).
 
@@ -58,7 +59,7 @@ def grow(
 @dataclass(frozen=True)
 class Tree(Looped):
     name: ClassVar[str] = "tree"
-    shares: ClassVar[tuple[str, ...]] = ("depth",)
+    fitted_together: ClassVar[tuple[str, ...]] = ("depth",)
     complexity: ClassVar[str] = "depth"
     votes = True
 
@@ -67,7 +68,7 @@ class Tree(Looped):
     def default_sweep(self, source: Source) -> Sweep:
         return Sweep.of("depth", range(1, 9))
 
-    def flexed(self, source: Source, direction: int) -> int:
+    def step_complexity(self, source: Source, direction: int) -> int:
         """A tree seldom needs more than 3·log₂ n levels, so one level less than that would change nothing."""
         balanced = source.n.bit_length()
         if self.depth >= 3 * balanced:
@@ -80,11 +81,11 @@ class Tree(Looped):
     def tails(self, source: World) -> Tails:
         return "light"
 
-    def predict_one(self, rows: Sequence[Any], one: Single) -> Array:
+    def predict_one(self, rows: Sequence[Any], one: OneDataset) -> Array:
         means, _ = grow(np.array([row.depth for row in rows]), one, one.state())
         return means[:, 0]
 
-    def classify_one(self, rows: Sequence[Any], one: Single, loss: Loss) -> Array:
+    def classify_one(self, rows: Sequence[Any], one: OneDataset, loss: Loss) -> Array:
         """The points in a leaf vote."""
         means, sizes = grow(np.array([row.depth for row in rows]), one, one.state())
         return shares_of(np.rint(means * sizes), sizes, loss)

@@ -1,1 +1,1 @@
-"""What a run fits, and what it makes of the fits."""
+"""The three questions that can be asked of an experiment: its decomposition, remedies and cross-validation."""

@@ -13,8 +13,8 @@ from matplotlib.patches import Patch
 from bvtui.arrays import Array
 from bvtui.render.paper import inks
 from bvtui.render.paper.maps import draw_map
-from bvtui.views.axes import Axis
-from bvtui.views.chart import Chart, Series, share_label
+from bvtui.views.common.axes import Axis
+from bvtui.views.common.chart import Chart, Series, share_label
 
 SIZE = 10  # points, of labels
 BACKING = {"facecolor": "white", "edgecolor": "none", "pad": 2}

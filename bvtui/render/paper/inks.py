@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from bvtui.render.signs import solid
+from bvtui.render.cells.signs import solid
 
 BLACK, GREY, PALE = "#1a1a1a", "#6e6e6e", "#b8b8b8"
 RED, BLUE, GREEN, AMBER = "#d1402b", "#1f6fc0", "#12895f", "#c77c02"

@@ -11,7 +11,7 @@ from matplotlib.patheffects import withStroke
 
 from bvtui.arrays import Array
 from bvtui.render.paper import inks
-from bvtui.views.chart import LEADS, Chart, Series
+from bvtui.views.common.chart import LEADS, Chart, Series
 
 TINTS = (0.12, 0.25, 0.4)  # of a class's colour, at each of the leads
 TIE = 1e-9  # it goes to the earlier class

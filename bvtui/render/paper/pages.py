@@ -12,14 +12,14 @@ from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.text import Text
 from rich.cells import cell_len
 
-from bvtui.render.canvas import wrap
+from bvtui.render.cells.canvas import wrap
 from bvtui.render.paper import inks
 from bvtui.render.paper.charts import draw_chart
 from bvtui.render.paper.tables import draw_table, table_lines
-from bvtui.views.chart import Chart
-from bvtui.views.scene import Scene
-from bvtui.views.still import Page, Row, rows_of, statement
-from bvtui.views.table import Table
+from bvtui.views.common.chart import Chart
+from bvtui.views.common.scene import Scene
+from bvtui.views.common.text_table import TextTable
+from bvtui.views.headless import Page, Row, rows_of, statement
 
 # In inches.
 CHART_HEIGHT, LINE_HEIGHT, MARGIN = 4.2, 0.27, 0.12
@@ -36,7 +36,7 @@ class ShownFigure(Figure):
 
 
 def _height(row: Row) -> float:
-    lines = [table_lines(picture) for picture in row if isinstance(picture, Table)]
+    lines = [table_lines(picture) for picture in row if isinstance(picture, TextTable)]
     tables = 0.5 + LINE_HEIGHT * max(lines, default=0)
     return tables if len(lines) == len(row) else max(tables, CHART_HEIGHT)
 
@@ -60,7 +60,7 @@ def _draw(figure: Figure, rows: Sequence[Row], left: float, bottom: float, top: 
 
 def _trimmings(row: Row) -> float:
     """What titles, labels and legends take of a row's height."""
-    return 0.4 if all(isinstance(picture, Table) for picture in row) else 1.3
+    return 0.4 if all(isinstance(picture, TextTable) for picture in row) else 1.3
 
 
 def _paragraph(figure: Figure, text: str, x: float, y: float, size: float, colour: str, slanted: bool = False) -> float:

@@ -6,15 +6,15 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
 
 from bvtui.render.paper import inks
-from bvtui.views.table import Bar, Column, Table
-from bvtui.views.text import Line
+from bvtui.views.common.text import Line
+from bvtui.views.common.text_table import Bar, Column, TextTable
 
 SIZE = 10.5  # points, unless the table is too wide for that
 LETTER = 0.6  # of the size, on average
 SHORTEST_BAR = 16  # letters
 
 
-def table_lines(table: Table) -> int:
+def table_lines(table: TextTable) -> int:
     """With its header and its key."""
     return table.rows + 2
 
@@ -50,7 +50,7 @@ def _bar(axes: Axes, x: float, y: float, bar: Bar, room: float, size: float) -> 
     return x
 
 
-def draw_table(axes: Axes, table: Table, points: float) -> None:
+def draw_table(axes: Axes, table: TextTable, points: float) -> None:
     """`points` is its width."""
     widths = [_width(column) + 3 for column in table.columns]
     needed = sum(widths) + (SHORTEST_BAR if any(column.bars for column in table.columns) else 0)

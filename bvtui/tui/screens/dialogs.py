@@ -12,11 +12,11 @@ from textual.geometry import Offset
 from textual.screen import ModalScreen
 from textual.widgets import Input
 
-from bvtui.options.errors import InputError, printable
+from bvtui.errors import InputError, printable
 from bvtui.render.theme import Look
 from bvtui.tui.themes import styled
 from bvtui.tui.widgets.words import Words, hints
-from bvtui.views.text import Line
+from bvtui.views.common.text import Line
 
 MAX_TYPED = 2000
 WIDEST_PAGE, PAGE_MARGINS = 100, 4  # as in app.tcss

@@ -11,19 +11,19 @@ from textual.geometry import Offset, Size
 from textual.screen import Screen
 from textual.widgets import Footer
 
-from bvtui.render.canvas import Canvas
-from bvtui.render.panels import panel, wanted_height
-from bvtui.tui import actions
-from bvtui.tui.controller import Controller
-from bvtui.tui.hints import footer_hints
+from bvtui.render.cells.canvas import Canvas
+from bvtui.render.cells.panels import panel, wanted_height
+from bvtui.tui.commands import actions
+from bvtui.tui.commands.controller import Controller
+from bvtui.tui.commands.footer_hints import footer_hints
 from bvtui.tui.widgets.header import Count, ViewTabs
 from bvtui.tui.widgets.panel import Painter, Panel
 from bvtui.tui.widgets.parameters import Field, Parameters
 from bvtui.tui.widgets.words import Caption, Words
 from bvtui.views import VIEWS
-from bvtui.views.scene import Scene
+from bvtui.views.common.scene import Scene
+from bvtui.views.common.view import View
 from bvtui.views.sentences import sentence
-from bvtui.views.view import View
 
 ROOMY = Size(104, 30)  # from here, the parameters have a column and tables have a box
 SMALLEST = Size(70, 18)  # under this, one panel at a time
@@ -58,7 +58,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
 
     def compose(self) -> ComposeResult:
         self.set_class(self._large, "-roomy")  # now, while there are no widgets to restyle
-        yield Horizontal(ViewTabs(self.session.stage.view), Count(), id="header")
+        yield Horizontal(ViewTabs(self.session.settings.view), Count(), id="header")
         yield Container(Parameters(), Horizontal(*(Panel() for _ in range(ACROSS)), id="charts"), id="top")
         yield Vertical(Panel(id="table"), Words(id="sentence"), id="bottom")
         yield Caption()
@@ -71,9 +71,9 @@ class MainScreen(Screen[None], inherit_bindings=False):
 
     async def show(self, scene: Scene) -> None:
         controller, session, look, size = self.controller, self.session, self.controller.look, self.app.size
-        view = VIEWS[scene.stage.view].at(scene.experiment)
+        view = VIEWS[scene.settings.view].at(scene.experiment)
         controller.cramped = size.width < SMALLEST.width or size.height - (4 if session.stop else 0) < SMALLEST.height
-        zoom = scene.stage.zoom or (next(iter(view.panels)) if controller.cramped else None)
+        zoom = scene.settings.zoom or (next(iter(view.panels)) if controller.cramped else None)
         roomy = self._large and not zoom
         side = SIDE + (size.width - ROOMY.width) // 10 if roomy else None
         chosen = controller.field if controller.remedy is None else None
@@ -124,12 +124,12 @@ class MainScreen(Screen[None], inherit_bindings=False):
             words, role = self.controller.notice
         elif not words:
             words = sentence(scene)
-        elif not session.staged:
+        elif not session.as_in_lesson:
             role = "faint"
         elif session.stop and session.stop.asking:
             role = "best"
         if session.lesson and session.stop:
-            self.query_one(Caption).frame(session.lesson, session.stop, session.staged, look)
+            self.query_one(Caption).frame(session.lesson, session.stop, session.as_in_lesson, look)
             self.query_one(Caption).say_wrapped(words, role, min(width - 4, LONGEST_LINE), look)
         else:
             self.query_one("#sentence", Words).say_wrapped(words, role, width - 2, look)

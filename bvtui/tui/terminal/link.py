@@ -18,7 +18,7 @@ from textual.geometry import Size
 from textual.message import Message
 
 from bvtui.tui.terminal.backlog import Backlog
-from bvtui.tui.terminal.squeeze import Mirror
+from bvtui.tui.terminal.changed_cells import ChangedCells
 
 FRAME = re.compile(r"\n*\x1b\[[0-9]+;[0-9]+H")
 SYNC_START, SYNC_END = "\x1b[?2026h", "\x1b[?2026l"
@@ -30,7 +30,7 @@ HUNG_UP = 128 + signal.SIGHUP
 class Link(LinuxDriver):
     def __init__(self, app: App[None], **options: Any) -> None:
         super().__init__(app, **options)
-        self._mirror = Mirror(0, 0)
+        self._mirror = ChangedCells(0, 0)
         self._backlog = Backlog()
         self._open = False
         self._synchronised = False  # whether the terminal can show a frame all at once
@@ -45,7 +45,7 @@ class Link(LinuxDriver):
 
     def start_afresh(self, size: Size) -> None:
         """After a resize or Ctrl+Z, the terminal may show anything. A resize may also be another client attaching."""
-        self._mirror = Mirror(*size)
+        self._mirror = ChangedCells(*size)
         self._loop.run_in_executor(None, self._backlog.look_again)
 
     def write(self, data: str) -> None:

@@ -9,9 +9,9 @@ from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
-from bvtui.render.canvas import Canvas
-from bvtui.render.paint import Pointer
-from bvtui.render.tables import Choose
+from bvtui.render.cells.canvas import Canvas
+from bvtui.render.cells.charts import Pointer
+from bvtui.render.cells.tables import Choose
 
 Painter = Callable[[int, int], Canvas]  # from a width and a height
 

@@ -10,9 +10,9 @@ from textual.message import Message
 from textual.widgets import Label
 
 from bvtui.render.theme import Look
-from bvtui.tui import controls
+from bvtui.tui.state import controls
 from bvtui.tui.widgets.words import Words
-from bvtui.views.scene import Scene
+from bvtui.views.common.scene import Scene
 
 LABEL_WIDTH, LONGEST_IN_LINE = 8, 24
 
@@ -58,18 +58,18 @@ class Parameters(VerticalScroll, can_focus=False):
 
     async def show(self, scene: Scene, chosen: str | None, column: int | None, look: Look) -> None:
         """In a column of this width, or else in a line."""
-        experiment, stage, screen_width = scene.experiment, scene.stage, self.app.size.width
-        if self._showing == (experiment, stage, chosen, column, screen_width, look):
+        experiment, settings, screen_width = scene.experiment, scene.settings, self.app.size.width
+        if self._showing == (experiment, settings, chosen, column, screen_width, look):
             return
-        self._showing = experiment, stage, chosen, column, screen_width, look
-        if (groups := controls.groups(experiment, stage)) != self._groups:
+        self._showing = experiment, settings, chosen, column, screen_width, look
+        if (groups := controls.groups(experiment, settings)) != self._groups:
             self._groups = groups
             await self._fill(groups)
         fields = list(self.query(Field))
         for field in fields:
-            control = controls.control(experiment, stage, str(field.name))
+            control = controls.control(experiment, settings, str(field.name))
             field.show(control.label, control.shown, field.name == chosen, column, look)
-        shown = fields if column else self._in_line([chosen, *controls.headline(experiment, stage)], screen_width)
+        shown = fields if column else self._in_line([chosen, *controls.headline(experiment, settings)], screen_width)
         for field in fields:
             field.display = field in shown
         self.styles.width = column + 2 if column else None

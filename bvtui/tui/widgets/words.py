@@ -3,10 +3,10 @@
 from textual.widgets import Static
 
 from bvtui.lessons.lesson import Lesson, Stop
-from bvtui.render.canvas import wrap
+from bvtui.render.cells.canvas import wrap
 from bvtui.render.theme import Look
 from bvtui.tui.themes import styled
-from bvtui.views.text import Line
+from bvtui.views.common.text import Line
 
 
 def hints(*pairs: tuple[str, str]) -> Line:
@@ -37,15 +37,15 @@ class Words(Static):
 class Caption(Words):
     _framed: object = None
 
-    def frame(self, lesson: Lesson, stop: Stop, staged: bool, look: Look) -> None:
-        if self._framed == (stop, staged, look):
+    def frame(self, lesson: Lesson, stop: Stop, as_in_lesson: bool, look: Look) -> None:
+        if self._framed == (stop, as_in_lesson, look):
             return
-        self._framed = stop, staged, look
+        self._framed = stop, as_in_lesson, look
         place = f" · {stop.step} of {lesson.steps}" + (" · predict" if stop.asking else "")
         keys = [("PgUp", "back"), ("t", "steps"), ("?", "help")]
         if stop is not lesson.stops[-1]:
             keys.insert(0, ("PgDn", "reveal" if stop.asking else "next"))
-        warning = [] if staged else [("  changed from the lesson", "warning")]
+        warning = [] if as_in_lesson else [("  changed from the lesson", "warning")]
         self.border_title = styled([(stop.title or lesson.title, "title"), (place, "text")], look)
         self.border_subtitle = styled(hints(*keys) + warning, look)
         self.set_class(stop.asking, "-asking")

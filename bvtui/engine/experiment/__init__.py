@@ -1,0 +1,1 @@
+"""The frozen description of what to run, and how options change it."""

@@ -1,0 +1,180 @@
+"""Change an experiment by options as they are typed, stored or passed in Python, and check the outcome."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from bvtui.engine.experiment.checks import check, check_applies
+from bvtui.engine.experiment.experiment import MODEL, Candidate, Experiment
+from bvtui.engine.experiment.switching import SWITCHES, switch, usual_count
+from bvtui.engine.models.estimator import Estimator
+from bvtui.engine.source import Source
+from bvtui.engine.table.column_names import carried, with_numbers
+from bvtui.engine.table.source import TableSource
+from bvtui.engine.world.source import World
+from bvtui.errors import InputError, quote, suggest
+from bvtui.expressions.function import parse_function
+from bvtui.options.kinds import Expressions, parse_number, tidy
+from bvtui.options.option import SYNONYMS, Option
+from bvtui.options.sweep import Sweep, parse_values, split_sweep
+
+
+def change(experiment: Experiment, changes: Mapping[str, Any]) -> Experiment:
+    given = {name for name in SWITCHES if name in changes}
+    experiment = _carry_features(switch(experiment, changes), experiment.source)
+    if "model" in changes:
+        usual = experiment.datasets == usual_count(experiment)
+        experiment = _choose_model(experiment, changes["model"])
+        experiment = replace(experiment, datasets=usual_count(experiment)) if usual else experiment
+        given.add("model")
+    for word, value in changes.items():
+        if word not in ("model", "sweep", *SWITCHES):
+            option = experiment.option(word)
+            check_applies(experiment, option)
+            experiment = _set(experiment, option, value)
+            given.add(option.name)
+    if isinstance(experiment.source, World):
+        experiment = replace(experiment, source=_follow_world(experiment.source, changes, given))
+    if "features" in given and not experiment.estimator:
+        experiment = _follow_features(experiment, given)
+    if "sweep" in changes:
+        experiment = _choose_sweep(experiment, changes["sweep"], given)
+    elif experiment.chosen_sweep and experiment.chosen_sweep.knob not in (*experiment.sweepable, "model", "seed"):
+        experiment = replace(experiment, chosen_sweep=None)
+    if "truth" not in given:
+        experiment = _of_first_input(experiment)
+    experiment = _adapt_knobs(experiment, given)
+    check(experiment, given)
+    return experiment
+
+
+def _carry_features(experiment: Experiment, old: Source) -> Experiment:
+    listed = dict(experiment.knob_overrides).get("features", ())
+    kept = tuple(filter(None, (carried(feature, old, experiment.source) for feature in listed)))
+    return experiment if kept == listed or experiment.estimator else experiment.at("features", kept)
+
+
+def _set(experiment: Experiment, option: Option, value: object) -> Experiment:
+    """A built-in knob that is set to auto takes each model's own default."""
+    if isinstance(value, str) and value == "auto" and option.name in experiment.knobs and not experiment.estimator:
+        knob_overrides = tuple(pair for pair in experiment.knob_overrides if pair[0] != option.name)
+        return replace(experiment, knob_overrides=knob_overrides).at("model", experiment.model.name)
+    if isinstance(option.kind, Expressions):
+        value = with_numbers(value, experiment.source)
+    return experiment.at(option.name, option.parse(value))
+
+
+def _follow_world(world: World, changes: Mapping[str, Any], given: set[str]) -> World:
+    """Let go of values that were chosen for what has just been replaced."""
+    low, high = world.range
+    typed, several = changes.get("x0"), world.dimension > 1 or "inputs" in str(changes.get("sweep"))
+    if isinstance(typed, str) and re.fullmatch(r"\s*[-+]?[0-9]*,[0-9]+\s*", typed) and not several:
+        world = replace(world, x0=parse_number(typed))  # with one input, 0,5 is a half and not a list
+    if "x0" not in given and given & {"range", "truth", "inputs", "task"}:
+        outside = "range" in given and not low <= min(world.point) <= max(world.point) <= high
+        if outside or (isinstance(world.x0, tuple) and len(world.x0) != world.dimension):
+            world = replace(world, x0=None)
+    if "slice" not in given and given & {"truth", "inputs"} and world.slice > world.dimension:
+        world = replace(world, slice=1)
+    return world
+
+
+def _follow_features(experiment: Experiment, given: set[str]) -> Experiment:
+    if "terms" not in given:
+        experiment = experiment.at("terms", None)
+    return replace(experiment, chosen_sweep=None) if experiment.sweeps("terms") else experiment
+
+
+def _adapt_knobs(experiment: Experiment, given: set[str]) -> Experiment:
+    """A knob that was not given, and does not suit a new model or other inputs, falls back on a value that does."""
+    for row in (Candidate(experiment.source, experiment.model), *experiment.candidates):
+        try:
+            row.model.check(row.source)
+        except InputError as error:
+            option = row.model.options.get(error.option or "")
+            fixed = option is None or option.name in given or experiment.sweeps(option.name)
+            if option and not fixed and (option.optional or option.fallback is not None):
+                return experiment.at(option.name, option.fallback)
+    return experiment
+
+
+def _of_first_input(experiment: Experiment) -> Experiment:
+    """When a world gains inputs, the x of its truth becomes x1."""
+    world = experiment.source
+    if not (
+        isinstance(world, World)
+        and world.truth.bare_x
+        and any(row.source.dimension > 1 for row in experiment.candidates)
+    ):
+        return experiment
+    renamed = parse_function(re.sub(r"(?<![A-Za-z])x(?!\w)", "x1", world.truth.text))
+    return experiment if renamed.bare_x else experiment.at("truth", renamed)
+
+
+def _choose_model(experiment: Experiment, model: object) -> Experiment:
+    sweep = experiment.chosen_sweep
+    if not isinstance(model, str):
+        kept = sweep if sweep and sweep.knob in experiment.source.options else None
+        return replace(experiment, model=Estimator.of(model), chosen_sweep=kept)
+    name = MODEL.parse(model)
+    if sweep and sweep.knob == "model" and name not in sweep.values:
+        sweep = None
+    return replace(experiment.at("model", name), chosen_sweep=sweep)
+
+
+def _choose_sweep(experiment: Experiment, sweep: object, given: set[str]) -> Experiment:
+    experiment = replace(experiment, chosen_sweep=None)
+    if sweep is None or (isinstance(sweep, str) and sweep.strip() in ("", "default")):
+        return experiment
+    try:
+        if isinstance(sweep, str) and sweep.strip().isidentifier():
+            chosen = _usual_sweep(experiment, _sweep_knob(experiment, sweep.strip()))
+        else:
+            word, values = split_sweep(sweep)
+            knob = _sweep_knob(experiment, word)
+            chosen = Sweep.of(knob, parse_values(values, experiment.option(knob).kind))
+    except InputError as error:
+        raise InputError(error.reason, "sweep") from None
+    if chosen.knob not in given:
+        experiment = experiment.at(chosen.knob, chosen.nearest(experiment.get(chosen.knob)))
+    return replace(experiment, chosen_sweep=chosen)
+
+
+def _sweep_knob(experiment: Experiment, word: str) -> str:
+    allowed = experiment.sweepable if experiment.estimator else (*experiment.sweepable, "model")
+    knob = word if word in allowed else SYNONYMS.get(word.lower(), word.lower())
+    if knob not in allowed:
+        raise InputError(f"{experiment.model.name} cannot sweep {quote(word)}; {suggest(word, allowed)}")
+    return knob
+
+
+def _usual_sweep(experiment: Experiment, knob: str) -> Sweep:
+    """Values worth seeing for a knob, around and including the present one."""
+    default, value = experiment.model.default_sweep(experiment.source), experiment.get(knob)
+    if knob == default.knob:
+        return default
+    if knob == "n" and isinstance(experiment.source, TableSource):
+        values = experiment.source.learning_curve.values
+    elif usual := experiment.option(knob).usual:
+        values = usual
+    elif knob == "sigma" and isinstance(value, float):
+        values = tuple(tidy(factor * (value or 0.3)) for factor in (0, 0.25, 0.5, 1, 2, 4))
+    elif type(value) is int:
+        values = (1, 2, 3, 5, 8, 12, 20)
+    elif isinstance(value, float) and value > 0:
+        values = tuple(tidy(value * 2.0**power) for power in range(-3, 3))
+    else:
+        raise InputError(f"give the values too, as in {knob}={'linear,knn' if knob == 'model' else 'A,B,C'}", "sweep")
+    kind = experiment.option(knob).kind
+    return Sweep.of(knob, (*(kind.parse(other) for other in values if _allowed(experiment, knob, other)), value))
+
+
+def _allowed(experiment: Experiment, knob: str, value: Any) -> bool:
+    try:
+        case = experiment.candidate(knob, experiment.option(knob).parse(value))
+        case.source.check()
+        case.model.check(case.source)
+    except InputError:
+        return False
+    return True

@@ -1,0 +1,299 @@
+"""An experiment: a source, a model, a loss and a sweep. It is the cache key, the undo entry and the shared command."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+from bvtui.engine.batches import QuadratureNeeds
+from bvtui.engine.losses import LOSS, LOSSES
+from bvtui.engine.losses.loss import Loss
+from bvtui.engine.models import MODELS
+from bvtui.engine.models.base import Model, Tails
+from bvtui.engine.models.estimator import Estimator
+from bvtui.engine.source import Source
+from bvtui.engine.table import table_options
+from bvtui.engine.table.source import TableSource
+from bvtui.engine.world.oracle import Oracle, build_oracle
+from bvtui.engine.world.source import FOR_QUANTITIES, World
+from bvtui.engine.world.world_options import SEED, SLICE, X0
+from bvtui.errors import InputError, quote, suggest
+from bvtui.options.kinds import Choice, Number
+from bvtui.options.option import SYNONYMS, Option
+from bvtui.options.sweep import Sweep
+
+MAX_GROWTH = 30  # the default sweep fills in the whole numbers up to a selected value this small
+MODEL = Option(
+    name="model",
+    group="Model",
+    kind=Choice(lambda: tuple(MODELS), (("polynomial", "poly"),)),
+    default="poly",
+    help="What is fitted to each dataset.",
+    sweepable=True,
+)
+DATASETS = Option(
+    name="datasets",
+    group="Run",
+    kind=Number(1, 10**9, whole=True, even_to=2, rungs=(1, 2, 4)),
+    default=4000,
+    help="Datasets to draw.",
+)
+JOBS = Option(
+    name="jobs",
+    group="Machine",
+    kind=Number(1, 4096, whole=True),
+    optional=True,
+    help="Most processes or threads for slow models; one for each core unless given.",
+)
+_KNOBS = [option for model in MODELS.values() for option in model.options.values()]
+_WORLD = [option for option in World().options.values() if option.group == "World"]
+_TABLE = (table_options.DATA, table_options.TARGET, table_options.COLUMNS, table_options.TEST, table_options.RESAMPLE)
+OPTIONS = {option.name: option for option in (*_TABLE, *_WORLD, MODEL, *_KNOBS, LOSS, X0, SLICE, DATASETS, SEED, JOBS)}
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """One row of a sweep: a model, and where its datasets come from."""
+
+    source: Source
+    model: Model
+
+    @property
+    def _known(self) -> World | None:
+        """The world, if it is one of quantities, where a model's own theory applies."""
+        return self.source if isinstance(self.source, World) and not self.source.classes else None
+
+    def infinite_variance(self, scope: str) -> str | None:
+        return self.model.infinite_variance(self._known, scope) if self._known else None
+
+    @property
+    def has_limit(self) -> bool:
+        return bool(self._known and self._known.design != "normal" and self.model.has_limit(self._known))
+
+    def tails(self, loss: Loss) -> Tails:
+        if self._known:
+            return self.model.tails(self._known)
+        bounded = self.model.votes or not loss.needs_probabilities
+        return "light" if self.source.classes and bounded else "unknown"
+
+    def at(self, name: str, value: Any) -> "Candidate":
+        if name in self.model.options:
+            return Candidate(self.source, self.model.at(name, value))
+        return Candidate(self.source.at(name, value), self.model) if name in self.source.options else self
+
+
+@dataclass(frozen=True, eq=False)
+class Experiment:
+    """Make one with `changes.change`, which reads and checks what it is given."""
+
+    source: Source = field(default_factory=World)
+    model: Model = MODELS["poly"]
+    loss: Loss = LOSSES["squared"]
+    chosen_sweep: Sweep | None = None
+    datasets: int = DATASETS.default
+    jobs: int | None = None
+    knob_overrides: tuple[
+        tuple[str, Any], ...
+    ] = ()  # the built-in knobs that have been set, which the next model takes over
+    least_nodes: int = 0
+    mapped: bool = True  # whether classes over two inputs are predicted on a lattice too, to be drawn
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Experiment) and self._identity == other._identity
+
+    def __hash__(self) -> int:
+        return hash(self._identity)
+
+    @cached_property
+    def _identity(self) -> object:
+        return self.selected, self.datasets, self.chosen_sweep, self.key
+
+    @cached_property
+    def key(self) -> object:
+        """Equal for two experiments that differ only in the selected row or the number of datasets."""
+        return self.sweep, self.loss, self.candidates
+
+    @cached_property
+    def key_apart_from_probe(self) -> object:
+        return self.sweep, self.loss, tuple(row.at("x0", None) for row in self.candidates)
+
+    def same_sweep_elsewhere(self, other: "Experiment") -> bool:
+        """Whether the two sweep the same knob, and differ in something else."""
+        knob, value = self.sweep.knob, self.sweep.values[0]
+        return other.sweep.knob == knob and (
+            other.candidate(knob, value) != self.candidates[0] or other.loss != self.loss
+        )
+
+    # Options
+
+    @property
+    def estimator(self) -> Estimator | None:
+        return self.model if isinstance(self.model, Estimator) else None
+
+    @property
+    def knobs(self) -> tuple[str, ...]:
+        """The model's options that matter here."""
+        models = [MODELS[name] for name in self.sweep.values] if self.sweeps("model") else []
+        knobs = dict.fromkeys(knob for model in (*models, self.model) for knob in model.knobs)
+        return tuple(knob for knob in knobs if not self._means_our_loss(knob))
+
+    def _means_our_loss(self, word: str) -> bool:
+        """Many estimators have a parameter of that name, which a quantity leaves to them."""
+        return word == "loss" and bool(self.source.classes or word not in self.model.options)
+
+    @property
+    def sweepable(self) -> tuple[str, ...]:
+        names = (*self.knobs, *(name for name in self.source.options if not self.refuses(name)))
+        return tuple(name for name in names if self.option(name).sweepable)
+
+    def refuses(self, name: str) -> bool:
+        """Whether an option of some source has no meaning for this one."""
+        return name not in self.source.options or (bool(self.source.classes) and name in FOR_QUANTITIES)
+
+    @property
+    def serialisable(self) -> bool:
+        """Whether text is enough to rebuild it: it holds no Python function, and no table from Python."""
+        return all(
+            row.source.serialisable and all(feature.serialisable for feature in row.model.listed)
+            for row in self.candidates
+        )
+
+    def option(self, word: str) -> Option:
+        """The option that a word names. An estimator's parameters come before the built-in models' knobs."""
+        if word in self.model.options and not self._means_our_loss(word):
+            return self.model.options[word]
+        name = word.lower().replace("-", "_")
+        name = SYNONYMS.get(name, name)
+        if name not in OPTIONS:
+            known = dict.fromkeys([*OPTIONS, "sweep", *self.model.options])
+            raise InputError(f"{quote(word)} is not an option; {suggest(word, known)}")
+        return self.source.options.get(name, OPTIONS[name])
+
+    def get(self, name: str) -> Any:
+        """The value in force, with any automatic one worked out."""
+        if self._means_our_loss(name):
+            return self.loss.name
+        if name in self.model.options:
+            return self.model.value(name, self.source)
+        if name in self.source.options:
+            return self.source.value(name)
+        if name == "model":
+            return self.model.name
+        if name in ("datasets", "jobs"):
+            return getattr(self, name)
+        if OPTIONS[name].group != "Model":
+            return None
+        swept = self.sweep.values if self.sweeps("model") else ()
+        owner = next(model for model in (*swept, *MODELS) if name in MODELS[model].options)
+        return self.built_in(owner).value(name, self.source)
+
+    def built_in(self, name: str) -> Model:
+        model = MODELS[name].for_classes() if self.source.classes else MODELS[name]
+        for knob, value in self.knob_overrides:
+            if knob in model.options:
+                model = model.at(knob, value)
+        return model
+
+    def candidate(self, name: str, value: Any) -> Candidate:
+        """The selected row with one value changed."""
+        if name == "model":
+            return Candidate(self.source, self.built_in(value))
+        return Candidate(self.source, self.model).at(name, value)
+
+    def at(self, name: str, value: Any) -> "Experiment":
+        """The same but for one value, which is not checked."""
+        if name in ("datasets", "jobs"):
+            return replace(self, **{name: value})
+        if self._means_our_loss(name):
+            return replace(self, loss=LOSSES[value])
+        case, knob_overrides = self.candidate(name, value), self.knob_overrides
+        if self.option(name).group == "Model" and name != "model" and not self.estimator:
+            knob_overrides = tuple({**dict(knob_overrides), name: value}.items())
+        return replace(self, source=case.source, model=case.model, knob_overrides=knob_overrides)
+
+    # The sweep
+
+    def sweeps(self, knob: str) -> bool:
+        """Whether a sweep of this knob was asked for."""
+        return self.chosen_sweep is not None and self.chosen_sweep.knob == knob
+
+    @cached_property
+    def sweep(self) -> Sweep:
+        sweep = self.chosen_sweep or self.model.default_sweep(self.source)
+        value, values = self.get(sweep.knob), sweep.values
+        if value in values:
+            return sweep
+        if not self.chosen_sweep and _consecutive(values) and value <= MAX_GROWTH:
+            return Sweep.of(sweep.knob, range(min(value, values[0]), max(value, values[-1]) + 1))
+        return Sweep.of(sweep.knob, (*values, value))
+
+    @cached_property
+    def candidates(self) -> tuple[Candidate, ...]:
+        return tuple(self.candidate(self.sweep.knob, value) for value in self.sweep.values)
+
+    @cached_property
+    def selected(self) -> int:
+        return self.sweep.values.index(self.get(self.sweep.knob))
+
+    def select(self, row: int) -> "Experiment":
+        """The same rows, with another one selected."""
+        sweep = self.sweep
+        moved = self.at(sweep.knob, sweep.values[min(max(row, 0), len(sweep.values) - 1)])
+        return moved if moved.sweep == sweep else replace(moved, chosen_sweep=sweep)
+
+    @cached_property
+    def groups(self) -> tuple[tuple[int, ...], ...]:
+        """The rows that are fitted together."""
+        rows = tuple(range(len(self.candidates)))
+        return (rows,) if self.sweep.knob in self.model.fitted_together else tuple((row,) for row in rows)
+
+    # The work
+
+    @cached_property
+    def grains(self) -> list[QuadratureNeeds]:
+        grains = [row.model.quadrature_needs(row.source) for row in self.candidates]
+        if self.source.classes:  # a class changes in a step
+            grains = [
+                replace(quadrature_needs, nodes=max(quadrature_needs.nodes, 192), stepped=True)
+                for quadrature_needs in grains
+            ]
+        return [
+            replace(quadrature_needs, nodes=max(quadrature_needs.nodes, self.least_nodes))
+            for quadrature_needs in grains
+        ]
+
+    @property
+    def knows_truth(self) -> bool:
+        return isinstance(self.source, World)
+
+    @property
+    def approximate(self) -> bool:
+        """Whether the split rests on training sets that overlap, as it does on a table unless pairs can give it."""
+        return isinstance(self.source, TableSource) and not (self.source.resample == "pairs" and self.loss.quadratic)
+
+    @cached_property
+    def worlds(self) -> list[World]:
+        """Each row's, for what needs the truth."""
+        worlds = [row.source for row in self.candidates if isinstance(row.source, World)]
+        if not worlds:
+            raise InputError("that needs the true function, which a table does not give")
+        return worlds
+
+    @cached_property
+    def oracle(self) -> Oracle:
+        return build_oracle(self.worlds, self.grains, self.loss, self.mapped)
+
+    @property
+    def slow(self) -> bool:
+        return any(row.model.slow(row.source) for row in self.candidates)
+
+    @cached_property
+    def cost(self) -> float:
+        """Microseconds for one dataset, roughly."""
+        costs = [row.model.cost(row.source) for row in self.candidates]
+        nested = self.sweep.knob == "lambda" or self.model.slow(self.source)
+        nested &= not (self.source.classes and "lambda" in self.model.knobs)  # logistic fits share nothing
+        return max(costs) + len(costs) if nested and len(self.groups) == 1 else sum(costs)
+
+
+def _consecutive(values: tuple[Any, ...]) -> bool:
+    return isinstance(values[0], int) and values == tuple(range(values[0], values[0] + len(values)))

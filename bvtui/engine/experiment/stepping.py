@@ -1,0 +1,70 @@
+"""What an arrow key or a click makes of an experiment."""
+
+from contextlib import suppress
+from typing import Any
+
+from bvtui.engine.experiment.changes import change
+from bvtui.engine.experiment.description import describe
+from bvtui.engine.experiment.experiment import Experiment
+from bvtui.engine.table.source import TableSource
+from bvtui.errors import InputError
+from bvtui.options.kinds import Choice, round_step, tidy
+from bvtui.options.sweep import is_number
+
+
+def nudge(experiment: Experiment, name: str, by: int) -> Experiment:
+    """Move an option to its neighbouring value, for by = ±1."""
+    if name == "sweep":
+        shown = describe(experiment)
+        usable = [knob for knob in experiment.sweepable if knob in shown or experiment.estimator]
+        knobs = [knob for knob in usable if is_number(experiment.get(knob))]
+        here = knobs.index(experiment.sweep.knob) if experiment.sweep.knob in knobs else 0
+        return _first_allowed(experiment, name, _round_from(knobs, here, by))
+    if name == experiment.sweep.knob and 0 <= experiment.selected + by < len(experiment.candidates):
+        return experiment.select(experiment.selected + by)
+    if name == "target" and isinstance(experiment.source, TableSource):
+        columns = list(experiment.source.encoded.clean.columns)
+        return _first_allowed(experiment, name, _round_from(columns, columns.index(experiment.get(name)), by))
+    if name == "x0":
+        return move_probe(experiment, experiment.worlds[0].probe + by * probe_step(experiment))
+    if name == "slice":
+        return change(experiment, {name: (experiment.source.slice - 1 + by) % experiment.source.dimension + 1})
+    kind, value = experiment.option(name).kind, experiment.get(name)
+    if isinstance(kind, Choice) and value in kind.choices():
+        choices = list(kind.choices())
+        return _first_allowed(experiment, name, _round_from(choices, choices.index(value), by))
+    return change(experiment, {name: kind.step(value, by)})
+
+
+def _round_from(values: list[str], here: int, by: int) -> list[str]:
+    return [values[(here + by * step) % len(values)] for step in range(1, max(len(values), 2))]
+
+
+def _first_allowed(experiment: Experiment, name: str, values: list[Any]) -> Experiment:
+    """A value that does not suit this world is passed over. If none does, the nearest is refused."""
+    for value in values:
+        with suppress(InputError):
+            return change(experiment, {name: value})
+    return change(experiment, {name: values[0]})
+
+
+def probe_step(experiment: Experiment) -> float:
+    low, high = experiment.source.range
+    return round_step((high - low) / 40)
+
+
+def snap(experiment: Experiment, x: float) -> float:
+    """The round value on the charts that is nearest to x."""
+    (low, high), step = experiment.source.shown, probe_step(experiment)
+    return min(max(tidy(round(x / step) * step), low), high)
+
+
+def move_probe(experiment: Experiment, x: float, up: float | None = None) -> Experiment:
+    """Along the charts' input; or with `up`, to a place on the map of the first two."""
+    world = max(experiment.worlds, key=lambda world: world.dimension)
+    point = list(world.point)
+    if up is None:
+        point[world.slice - 1] = snap(experiment, x)
+    else:
+        point[:2] = snap(experiment, x), snap(experiment, up)
+    return change(experiment, {"x0": point[0] if len(set(point)) == 1 else point})

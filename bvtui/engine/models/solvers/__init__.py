@@ -1,0 +1,1 @@
+"""The numerical methods behind the models. Each fits a whole batch of datasets at once."""

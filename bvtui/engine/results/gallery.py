@@ -1,0 +1,54 @@
+"""The fits that are kept to be drawn."""
+
+import numpy as np
+
+from bvtui.arrays import Array
+from bvtui.engine.batches import TestPoints
+
+WHOLE = 16  # the first fits are kept at every point that is drawn
+CLOUD, COLUMNS = 400, 128  # and this many, at no more points of the curve than this
+
+
+class Gallery:
+    """It keeps the map's points and then the curve's."""
+
+    def __init__(self, rows: int, scopes: int, test_points: TestPoints) -> None:
+        mapped, points = (part.stop - part.start for part in (test_points.map, test_points.curve))
+        self.map, self.curve = slice(0, mapped), slice(mapped, mapped + points)
+        self.columns = np.unique(np.linspace(0, points - 1, min(points, COLUMNS)).round().astype(int))
+        self.first = np.zeros((rows, mapped + points, WHOLE))
+        self.cloud = np.zeros((rows, len(self.columns), CLOUD))
+        self.newest = np.zeros((rows, mapped + points))
+        self.wildest = np.zeros((rows, scopes), dtype=np.int64)  # the dataset with the largest error
+        self.wildest_fit = np.zeros((rows, scopes, mapped + points))
+        self.count = 0
+        self._worst = np.full((rows, scopes), -np.inf)
+
+    def add(self, fits: Array, errors: Array) -> None:
+        """`fits` are (rows, drawn points, datasets), and `errors` (rows, scopes, datasets)."""
+        start, self.count = self.count, self.count + fits.shape[-1]
+        if start < WHOLE:
+            self.first[..., start : self.count] = fits[..., : WHOLE - start]
+        if start < CLOUD:
+            self.cloud[..., start : self.count] = fits[:, self.curve][:, self.columns, : CLOUD - start]
+        self.newest = fits[..., -1].copy()
+        if (wilder := errors.max(axis=-1) > self._worst).any():
+            worst = errors.argmax(axis=-1)
+            self.wildest = np.where(wilder, start + worst, self.wildest)
+            self.wildest_fit = np.where(
+                wilder[..., None], fits[np.arange(len(worst))[:, None], :, worst], self.wildest_fit
+            )
+            self._worst = np.maximum(self._worst, errors.max(axis=-1))
+
+    def fit(self, row: int, index: int) -> Array:
+        """That of one of the first datasets, the newest, or the row's wildest."""
+        kept = dict(zip(self.wildest[row].tolist(), self.wildest_fit[row], strict=True))
+        kept[self.count - 1] = self.newest[row]
+        kept.update(enumerate(self.first[row].T[: self.count]))
+        return np.array(kept[index])
+
+
+def drawn(test_points: TestPoints) -> slice:
+    """The map, if there is one, lies just before the curve."""
+    mapped = test_points.map.stop > test_points.map.start
+    return slice(test_points.map.start, test_points.curve.stop) if mapped else test_points.curve

@@ -1,0 +1,1 @@
+"""The loop that draws batches and fits them, here, in threads or in other processes."""

@@ -1,0 +1,154 @@
+"""A run: datasets go in by the batch, and an outcome can be taken at any time."""
+
+import os
+from collections import deque
+from collections.abc import Generator, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from itertools import islice
+from typing import Any, Generic
+
+import numpy as np
+
+from bvtui.engine.batches import Fits
+from bvtui.engine.experiment.experiment import Experiment
+from bvtui.engine.run import processes
+from bvtui.engine.run.fitting import Job, fit
+from bvtui.engine.run.study import LONGEST_BATCH, Outcome, Study
+from bvtui.engine.stats.moments import snapshot
+from bvtui.engine.studies.decomposition import Result
+from bvtui.engine.table.study import TableStudy
+from bvtui.engine.world.probe_cache import ProbeCache
+from bvtui.engine.world.study import WorldStudy
+
+WORTH_SHARING = 3_000_000  # microseconds of fitting that repay starting other processes
+WORTH_THREADS, MOST_THREADS = 200_000, 8
+Steps = Generator[None, None, None]
+
+# Freeing one large block makes glibc keep the batches' arrays in its heap, instead of mapping each anew.
+np.empty(4_000_000)
+
+
+class Run(Generic[Outcome]):
+    def __init__(self, study: Study[Outcome]) -> None:
+        self.experiment, self._study = study.experiment, study
+        self._accumulator = study.empty()
+        self._steps: Steps | None = None
+        self._heading = 0  # the count that those steps lead to
+
+    @property
+    def count(self) -> int:
+        return int(self._accumulator.count)
+
+    def result(self) -> Outcome:
+        return self._study.outcome(self._accumulator)
+
+    def rewind(self, result: Any) -> None:
+        """Carry on from an outcome of the same draws and rows."""
+        self.halt()
+        self._accumulator = result.accumulator
+
+    def advance(self, count: int) -> Outcome:
+        for _ in self.batches(count):
+            pass
+        return self.result()
+
+    def batches(self, count: int) -> Steps:
+        """Go on to `count` datasets, pausing after each batch, and now and then while a slow one is fitted."""
+        try:
+            while self.step(count):
+                yield
+        finally:
+            self.halt()
+
+    def step(self, count: int) -> bool:
+        """Do a little towards `count`, if there is anything to do. Fits go on between calls, until `halt`."""
+        if self.count >= count or count < self._heading:
+            self.halt()
+        if self.count >= count:
+            return False
+        if self._steps is None:
+            self._steps, self._heading = self._run(count), count
+        try:
+            next(self._steps)
+        except StopIteration:
+            self.halt()
+        return True
+
+    def halt(self) -> None:
+        steps, self._steps, self._heading = self._steps, None, 0
+        if steps:
+            steps.close()
+
+    def _run(self, count: int) -> Steps:
+        yield from self._fit_here(min(count, self._study.remembered))
+        if self.count < count:
+            yield from self._fit_elsewhere(count) if self._needs_processes() else self._fit_here(count)
+
+    @property
+    def _suits_threads(self) -> bool:
+        """They start at once and copy nothing, so they beat processes wherever numpy frees the GIL."""
+        return all(row.model.frees_gil(row.source) for row in self.experiment.candidates)
+
+    def _threads(self, count: int) -> int:
+        """An animation's small steps get none, since they would compete with its frames."""
+        if not self._suits_threads or self._study.cost * (count - self.count) < WORTH_THREADS:
+            return 1
+        return min(self.experiment.jobs or os.cpu_count() or 1, MOST_THREADS)
+
+    def _needs_processes(self) -> bool:
+        experiment, cost = self.experiment, self._study.cost
+        if experiment.model.is_user_estimator or (
+            experiment.slow and cost > 4 * LONGEST_BATCH
+        ):  # so that it can be cancelled
+            return True
+        long = experiment.slow and cost * experiment.datasets > WORTH_SHARING
+        return long and not self._suits_threads and experiment.jobs != 1 and processes.cores() > 1
+
+    def _fit_here(self, count: int) -> Steps:
+        """The next batches are drawn meanwhile, and if there are threads to fit them, fitted too."""
+        study, threads = self._study, self._threads(count)
+
+        def prepare(span: tuple[int, int]) -> tuple[Any, list[Fits] | None]:
+            drawn = study.draw(*span)
+            return drawn, fit(study.jobs(drawn)) if threads > 1 else None
+
+        executor = ThreadPoolExecutor(threads, "bvtui-ahead")
+        started = (executor.submit(prepare, span) for span in study.spans(self.count, count))
+        try:
+            ahead = deque(islice(started, 2 * threads - 1))
+            while ahead:
+                drawn, fits = ahead.popleft().result()
+                ahead.extend(islice(started, 1))
+                self._take(drawn, fits or fit(study.jobs(drawn)))
+                yield
+        finally:
+            executor.shutdown(cancel_futures=True)
+
+    def _fit_elsewhere(self, count: int) -> Steps:
+        study = self._study
+        sent: deque[Any] = deque()
+
+        def tasks() -> Iterator[list[Job]]:
+            sent.clear()
+            for span in study.spans(self.count, count):
+                sent.append(drawn := study.draw(*span))
+                yield list(study.jobs(drawn))
+
+        with closing(processes.fit_elsewhere(tasks, self.experiment.jobs, self.experiment.model.name)) as arrivals:
+            for fits in arrivals:
+                if fits:
+                    self._take(sent.popleft(), fits)
+                yield
+
+    def _take(self, drawn: Any, fits: list[Fits]) -> None:
+        accumulator = snapshot(self._accumulator)  # so that outcomes already taken, or a Ctrl+C, never see half a batch
+        self._study.add(accumulator, drawn, fits)
+        self._accumulator = accumulator
+
+
+class Simulation(Run[Result]):
+    """The run that splits the error."""
+
+    def __init__(self, experiment: Experiment, probe_cache: ProbeCache | None = None) -> None:
+        super().__init__(WorldStudy(experiment, probe_cache) if experiment.knows_truth else TableStudy(experiment))

@@ -1,0 +1,1 @@
+"""Statistics that know nothing of models: running moments, tails and comparisons."""

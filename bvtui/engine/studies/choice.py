@@ -1,0 +1,109 @@
+"""The outcome of choosing by cross-validation."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from bvtui.arrays import Array
+from bvtui.engine.experiment.experiment import Experiment
+from bvtui.engine.results.error_split import VAST
+from bvtui.engine.stats.moments import tail_index
+from bvtui.engine.studies.decomposition import preamble
+from bvtui.engine.studies.picks import Pick, Picks
+from bvtui.engine.world.standard_errors import FEWEST_TO_SETTLE
+
+HEAVIEST_TAIL = 0.65  # these means are quoted without an interval
+FEWEST_ALIKE = 10
+
+
+@dataclass(frozen=True)
+class CandidateScore:
+    """A row of the sweep. The errors are None for a table."""
+
+    value: Any
+    cv: float  # the mean cross-validated error
+    picked: float  # the share of datasets in which it wins
+    picked_1se: float | None  # and in which it is the simplest within one standard error of the winner
+    cv_median: float
+    error: float | None  # the mean true test error of always choosing it
+    median: float | None
+    settled: bool  # False if rare datasets make the means
+
+
+@dataclass(frozen=True)
+class Chosen:
+    """Each dataset's winner."""
+
+    cv: float
+    error: float | None  # its true test error, once it is fitted to all the points
+    median: float | None
+    cv_median: float
+    settled: bool
+
+
+class Choice:
+    def __init__(self, accumulator: Picks, experiment: Experiment, folds: int) -> None:
+        self.accumulator, self.experiment, self.folds = accumulator, experiment, folds
+        self.datasets = accumulator.count
+        self.sweep = experiment.sweep.knob
+
+    @cached_property
+    def rows(self) -> tuple[CandidateScore, ...]:
+        accumulator, known = self.accumulator, self.experiment.knows_truth
+        if not self.datasets:
+            return ()
+        ordered = bool(self.experiment.option(self.sweep).complexity_sign)
+        cv_medians, medians = accumulator.cvs.median(), accumulator.true_errors.median() if known else None
+        return tuple(
+            CandidateScore(
+                value=value,
+                cv=self._error(accumulator.cv.mean[r]),
+                picked=float(accumulator.picked.mean[r]),
+                picked_1se=float(accumulator.picked_1se.mean[r]) if ordered else None,
+                cv_median=self._error(cv_medians[r]),
+                error=self._error(accumulator.errors.mean[r]) if known else None,
+                median=None if medians is None else self._error(medians[r]),
+                settled=_settled(accumulator.cvs.first[r])
+                and not self.experiment.candidates[r].infinite_variance("range"),
+            )
+            for r, value in enumerate(self.experiment.sweep.values)
+        )
+
+    @cached_property
+    def chosen(self) -> Chosen:
+        accumulator, known = self.accumulator, self.experiment.knows_truth
+        cv, error = map(self._error, accumulator.chosen.mean)
+        cv_median, median = map(self._error, accumulator.chosen_values.median())
+        settled = _settled(accumulator.chosen_values.first[int(known)])
+        return Chosen(cv, error if known else None, median if known else None, cv_median, settled)
+
+    def pick(self, index: int) -> Pick:
+        """That of one of the first sixteen datasets, or of the newest."""
+        return next(pick for pick in self.accumulator.kept if pick.index == index)
+
+    def _error(self, value: float) -> float:
+        return math.inf if self.experiment.loss.needs_probabilities and value > VAST else float(value)
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `bvtui choose --format json` prints."""
+        dump = self.experiment.option(self.sweep).kind.dump
+        rows = [_strict(row) | {"value": dump(row.value)} for row in self.rows]
+        head = preamble(self.experiment, self.datasets)
+        return {**head, "folds": self.folds, "sweep": self.sweep, "rows": rows, "chosen": _strict(self.chosen)}
+
+
+def _strict(record: CandidateScore | Chosen) -> dict[str, Any]:
+    return {name: None if value == math.inf else value for name, value in vars(record).items()}
+
+
+def _settled(values: Array) -> bool:
+    """Their mean can be believed if their tail is light, or the largest of them hardly moves it."""
+    if len(values) >= FEWEST_ALIKE and values.max() - values.mean() < 0.002 * values.sum():
+        return True
+    if len(values) < FEWEST_TO_SETTLE:
+        return False
+    largest = np.sort(values)[-math.isqrt(len(values)) :]
+    return bool(tail_index(largest, np.asarray(np.median(values))) < HEAVIEST_TAIL)

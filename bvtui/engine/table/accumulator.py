@@ -1,0 +1,115 @@
+"""Everything that is remembered about a table's resamples.
+
+The uncertainty that matters comes from having only these rows, so sums are kept for each row of the table, or for a
+fixed sample of them in a large one.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from bvtui.arrays import Array
+from bvtui.engine.batches import Fits
+from bvtui.engine.losses.classes import winners
+from bvtui.engine.losses.loss import Loss
+from bvtui.engine.results.gallery import Gallery
+from bvtui.engine.stats.moments import Distribution, Mean, Moments
+from bvtui.engine.stats.running_means import RunningMeans
+from bvtui.engine.table.source import TableSource
+
+MOST_TRACKED = 20_000
+
+
+class RowSums:
+    """(sweep rows, channels, tracked rows of the table), and how many values are in each."""
+
+    def __init__(self, rows: int, channels: int, tracked: int) -> None:
+        self.sums, self.counts = np.zeros((rows, channels, tracked)), np.zeros((rows, 1, tracked))
+
+    def add(self, parts: Sequence[tuple[slice, np.ndarray, Array]]) -> None:
+        """Each part is some sweep rows, (points, datasets) of places among the tracked, and their values."""
+        self.sums, self.counts = self.sums.copy(), self.counts.copy()
+        size = self.sums.shape[-1]
+        for rows, places, values in parts:
+            places = places.ravel()  # an untracked row's place is the one past the end
+            self.counts[rows] += np.bincount(places, minlength=size + 1)[:size]
+            for sums, each in zip(self.sums[rows].reshape(-1, size), values.reshape(-1, len(places)), strict=True):
+                sums += np.bincount(places, each, size + 1)[:size]
+
+    @property
+    def mean(self) -> Array:
+        return np.asarray(self.sums / np.maximum(self.counts, 1))
+
+
+class TableAccumulator:
+    def __init__(self, tables: Sequence[TableSource], loss: Loss) -> None:
+        table, rows = tables[0], len(tables)
+        self.tables, self.loss, self.test_points = tables, loss, table.encoded.drawn
+        testable = np.arange(table.rows if table.encoded.test else 0, len(table.encoded.y))
+        # Not one of the datasets' own shuffles, whose first rows are those that it never tests.
+        self.tracked = np.sort(np.random.default_rng(0).permutation(testable)[:MOST_TRACKED])
+        self._places = np.full(len(table.encoded.y), len(self.tracked))
+        self._places[self.tracked] = np.arange(len(self.tracked))
+        self.y = table.encoded.y[self.tracked]
+        self.paired = loss.quadratic and table.resample == "pairs"
+
+        self.terms = RunningMeans((rows,))  # each dataset's test error
+        self.measured = Distribution((rows, 1), (0.4, 0.6))
+        self.train, self.rounding, self.unconverged = Mean(), Mean(), Mean()
+        self.losses = RowSums(rows, 1, len(self.y))
+        self.votes = RowSums(rows, max(table.classes, 1), len(self.y))
+        self.spreads = RowSums(rows, 1, len(self.y))  # half the squared difference within each pair
+        self.spread = Mean()  # its mean over the test rows
+        self._unpaired: dict[int, Array] = {}  # for each group of rows, the first of a pair whose second is to come
+        self.fits = Moments((rows, len(self.test_points)))  # along the charts' points
+        self.map_votes = Mean()
+        self.gallery = Gallery(rows, 1, self.test_points)
+
+    @property
+    def count(self) -> int:
+        return self.terms.count
+
+    def add(self, groups: Sequence[Fits], tests: Sequence[np.ndarray]) -> None:
+        """For each group of rows, its fits and (datasets, points) of the rows that they were tested on."""
+        encoded, done = self.tables[0].encoded, 0
+        losses, votes, spreads, errors, drawn = [], [], [], [], []
+        self._unpaired = dict(self._unpaired)
+        for fits, test in zip(groups, tests, strict=True):
+            predictions = fits.predictions if encoded.clean.classes else fits.predictions[:, None]
+            tested, shown = np.split(predictions, [test.shape[1]], axis=2)
+            rows, places = slice(done, done + len(tested)), self._places[test.T]
+            scores = self.loss.score(encoded.y[test.T], tested)
+            losses.append((rows, places, scores))
+            votes.append((rows, places, self.loss.vote(tested)))
+            if self.paired:
+                spreads.append((rows, *self._pair(done, tested, places)))
+            errors.append(scores.mean(axis=1))
+            drawn.append(shown)
+            done += len(tested)
+        self.losses.add(losses)
+        self.votes.add(votes)
+        if spreads and spreads[0][1].size:
+            self.spreads.add(spreads)
+            self.spread.add(np.concatenate([values.mean(axis=1) for _, _, values in spreads]))
+        for name in ("train", "rounding", "unconverged"):
+            getattr(self, name).add(np.concatenate([getattr(fits, name) for fits in groups]))
+        self._add_errors(np.concatenate(errors), np.concatenate(drawn))
+
+    def _pair(self, group: int, tested: Array, places: np.ndarray) -> tuple[np.ndarray, Array]:
+        """The second of a pair is tested on the same rows as the first, where there is room for both."""
+        waiting = self.count % 2
+        if waiting:
+            tested = np.concatenate([self._unpaired[group], tested], axis=-1)
+        self._unpaired[group] = tested[..., -1:].copy()
+        seconds = tested[..., 1::2]
+        return places[:, 1 - waiting :: 2], self.loss.distance(tested[..., 0::2][..., : seconds.shape[-1]], seconds) / 2
+
+    def _add_errors(self, errors: Array, drawn: Array) -> None:
+        """A drawn fit is a quantity, the probability of the second of two classes, or the likeliest of more."""
+        fits = drawn[:, -1].copy() if drawn.shape[1] <= 2 else drawn.argmax(axis=1) * 1.0
+        self.gallery.add(fits, errors[:, None])
+        if self.gallery.map.stop:
+            self.map_votes.add(winners(drawn[:, :, self.test_points.map]))
+        self.measured.add(errors[:, None])
+        self.terms.add(errors)
+        self.fits.add(fits)

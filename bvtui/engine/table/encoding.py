@@ -1,0 +1,111 @@
+"""A table's rows as numbers, with those of its test table after them."""
+
+import importlib
+import itertools
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from bvtui.arrays import Array
+from bvtui.engine.batches import TestPoints, lattice
+from bvtui.tables.clean_table import CleanTable
+
+CURVE = 97  # points
+WORRYING = 0.01  # of the rows
+
+
+@dataclass(frozen=True, eq=False)
+class EncodedTable:
+    clean: CleanTable
+    test: CleanTable | None = None
+
+    @cached_property
+    def y(self) -> Array:
+        return np.concatenate([self.clean.y, self.test.y]) if self.test else self.clean.y
+
+    @cached_property
+    def _numbers(self) -> Array:
+        return np.vstack([self.clean.numbers, self.test.numbers]) if self.test else self.clean.numbers
+
+    @cached_property
+    def _columns(self) -> list[tuple[int, int | None]]:
+        """Each encoded column's input, and its level if that input is a category."""
+        levels = [range(len(names)) if names else [None] for names in self.clean.levels]
+        return [(i, level) for i, each in enumerate(levels) for level in each]
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        inputs, levels = self.clean.inputs, self.clean.levels
+        return tuple(inputs[i] if level is None else f"{inputs[i]} {levels[i][level]}" for i, level in self._columns)
+
+    @cached_property
+    def ends(self) -> tuple[int, ...]:
+        """How many encoded columns the first 0, 1, 2… inputs have."""
+        return (0, *itertools.accumulate(len(levels) or 1 for levels in self.clean.levels))
+
+    @cached_property
+    def numeric(self) -> np.ndarray:
+        return np.array([level is None for _, level in self._columns])
+
+    @cached_property
+    def x(self) -> Array:
+        """(rows, columns), with a column of 0 and 1 for each level of a category."""
+        if self.numeric.all():
+            return np.ascontiguousarray(self._numbers)
+        numbers = self._numbers
+        return (
+            np.column_stack([numbers[:, i] if level is None else numbers[:, i] == level for i, level in self._columns])
+            * 1.0
+        )
+
+    def extent(self, column: int) -> tuple[float, float]:
+        values = self._numbers[:, column]
+        return float(values.min()), float(values.max())
+
+    @cached_property
+    def drawn(self) -> TestPoints:
+        """What the charts draw: a curve over one input, a map of classes over two, or nothing."""
+        inputs, classes = len(self.names) if self.numeric.all() else 0, len(self.clean.classes)
+        x, mapped = np.zeros((len(self.names), 0)), 0
+        if inputs == 1 and classes <= 2:
+            x = np.linspace(*self.extent(0), CURVE)[None]
+        elif inputs == 2 and classes:
+            x = lattice(self.extent(0), self.extent(1))
+            mapped = x.shape[1]
+        return TestPoints(x, x, np.zeros(x.shape[1]), slice(0, 0), slice(0, mapped), slice(mapped, x.shape[1]), 0)
+
+    def original(self, rows: np.ndarray, drawn: bool = False, then: np.ndarray | None = None) -> Any:
+        """Some rows as they came, then perhaps the charts' points and more rows."""
+        parts = [self._original(rows)]
+        if drawn:
+            parts.append(self.clean.rebuild(self.drawn.x.T))
+        if then is not None:
+            parts.append(self._original(then))
+        if isinstance(parts[0], np.ndarray):
+            return np.concatenate(parts)
+        return importlib.import_module("pandas").concat(parts, ignore_index=True)
+
+    def _original(self, rows: np.ndarray) -> Any:
+        """No set of rows is from both tables."""
+        first = len(self.clean.y)
+        return self.test.original(rows - first) if self.test and rows[0] >= first else self.clean.original(rows)
+
+    @cached_property
+    def repeated(self) -> int:
+        """The rows that could be tested on a fit that has seen their exact copy, less one of each."""
+        mixer = np.random.default_rng(0).integers(1, 2**63, self._numbers.shape[1] + 1, dtype=np.uint64) * 2 + 1
+        keys = np.zeros(len(self.y), dtype=np.uint64)
+        for column, odd in zip([*self._numbers.T, self.y], mixer, strict=True):
+            bits = (column + 0.0).view(np.uint64)
+            keys += (bits ^ (bits >> 31)) * odd
+        own, tested = np.split(keys, [len(self.clean.y)])
+        return int(np.isin(tested, own).sum()) if self.test else len(own) - len(np.unique(own))
+
+    @property
+    def warning(self) -> str:
+        if self.repeated < max(WORRYING * len((self.test or self.clean).y), 1):
+            return ""
+        rows = "test rows are also training rows" if self.test else "rows repeat others exactly"
+        return f"{self.repeated:,} {rows}; if they are copies, these errors are too hopeful."

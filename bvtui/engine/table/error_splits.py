@@ -1,0 +1,135 @@
+"""The rows' numbers, from what is remembered about a table's resamples."""
+
+import math
+
+import numpy as np
+
+from bvtui.arrays import Array
+from bvtui.engine.experiment.experiment import Experiment
+from bvtui.engine.results.error_split import CLASS_ROUNDING, NEGLIGIBLE, CandidateResult, ErrorSplit
+from bvtui.engine.stats.moments import tail_index
+from bvtui.engine.table.accumulator import TableAccumulator
+
+FEWEST_RESAMPLES, FEWEST_TESTED = 20, 15
+INFLUENCE, MOST_INFLUENCE = 1.5, 1.0  # of training, beside that of testing
+HEAVIEST_TAIL = 0.8
+WIDEST = 0.35  # of the total, unless the loss is bounded
+
+
+def row_terms(accumulator: TableAccumulator) -> tuple[Array, Array]:
+    """(rows, tracked rows of the table): the mean loss at each, and the variance within that."""
+    losses = accumulator.losses.mean[:, 0]
+    if accumulator.paired:
+        return losses, accumulator.spreads.mean[:, 0]
+    return losses, losses - accumulator.loss.score(accumulator.y, accumulator.loss.centre(accumulator.votes.mean))
+
+
+def tested_rows(accumulator: TableAccumulator, row: int) -> float:
+    """How many of the table's rows have been tested."""
+    encoded = accumulator.tables[0].encoded
+    return float((accumulator.losses.counts[row] > 0).mean() * len((encoded.test or encoded.clean).y))
+
+
+def table_rows(accumulator: TableAccumulator, experiment: Experiment) -> tuple[CandidateResult, ...]:
+    terms, medians = row_terms(accumulator), accumulator.measured.median()
+    size = float(np.var(accumulator.y) or accumulator.y[0] ** 2) if not experiment.source.classes else 1.0
+    exact = 1e-24 * float(np.mean(np.square(accumulator.y)))  # the labels' own rounding, with room to spare
+    rows = []
+    for r, value in enumerate(experiment.sweep.values):
+        rounding, total = float(accumulator.rounding.mean[r]), float(accumulator.terms.mean[r])
+        ill = rounding > 1e-6 * total and rounding > 1e-12 * size
+        floor = CLASS_ROUNDING if experiment.source.classes else NEGLIGIBLE * min(rounding, 1e-12 * size) + exact
+        split = _scope(accumulator, r, terms[0][r], terms[1][r], float(medians[r, 0]), floor, size, ill)
+        rows.append(
+            CandidateResult(
+                value, float(accumulator.train.mean[r]), split, None, ill, float(accumulator.unconverged.mean[r])
+            )
+        )
+    return tuple(rows)
+
+
+def _scope(
+    accumulator: TableAccumulator,
+    r: int,
+    losses: Array,
+    spreads: Array,
+    median: float,
+    floor: float,
+    size: float,
+    ill: bool,
+) -> ErrorSplit:
+    table, count, counts = accumulator.tables[r], accumulator.count, accumulator.losses.counts[r, 0]
+    total, weights = float(accumulator.terms.mean[r]), counts / max(counts.sum(), 1)
+    variance, disagreement = math.nan, None
+    if accumulator.loss.name == "zero-one":
+        disagreement = float(weights @ (1 - accumulator.votes.mean[r].max(axis=0)))
+    if accumulator.paired and table.splits and count > 1:
+        variance = float(accumulator.spread.mean[r])
+    elif not accumulator.paired and counts.max() > 1:
+        variance = float(weights @ spreads)
+
+    # A row also counts through the fits that it trains, in proportion to how much they vary.
+    moving = (
+        disagreement if disagreement is not None else _known(variance, float(total - accumulator.train.mean[r]) / 2)
+    )
+    influence = min(INFLUENCE * max(moving, 0) / max(total - moving, 1e-300), MOST_INFLUENCE)
+    tested, seen = tested_rows(accumulator, r), losses[counts > 0]
+    by_rows = math.hypot(float(seen.std()) / math.sqrt(max(tested - 1, 1)), float(seen.max() - total) / tested / 2)
+    by_shuffles = float(accumulator.terms.standard_error[r]) * math.sqrt(2)  # a pair shares its test rows
+    error = math.hypot((1 + influence) * by_rows * _few(tested), by_shuffles)
+    bounded = bool(table.classes) and not accumulator.loss.needs_probabilities
+    wild = not bounded and (_wild(accumulator.measured.first[r, 0]) or _wild(seen))
+    narrow = bounded or error <= WIDEST * total
+    settled = count >= FEWEST_RESAMPLES and tested >= FEWEST_TESTED and error > floor and narrow and not (ill or wild)
+    worst = float(accumulator.measured.first[r, 0].max())
+    wildest_share = min(max(worst - total, 0) / max(count * _known(variance, total), 1e-300), 1)
+    # The product of a pair's misses varies by about the variance, and one wild pair can make its mean.
+    luck = min(1 / math.sqrt(count) + (3 * wildest_share if wild else 0), 1)
+    chance = _known(variance, 0) * luck if accumulator.paired else 0
+
+    noise = 0.0 if table.sigma is None else table.sigma**2
+    return ErrorSplit(
+        bias_part=total - variance - noise,
+        variance=variance,
+        noise_part=noise,
+        formula=total,
+        measured=total,
+        gap=0.0,
+        gap_se=None,
+        median=median,
+        formula_se=error if settled else None,
+        integration_se=math.hypot(influence * by_rows, by_shuffles),
+        bias2_floor=max(chance, floor) if table.sigma is None else max(chance, 2 * error),
+        rounding_floor=floor,
+        scale=size,
+        wildest=int(accumulator.gallery.wildest[r, 0]),
+        wildest_share=wildest_share,
+        infinite=None,
+        find_limit=_no_limit,
+        bias_key=accumulator.loss.bias_key,
+        bias_includes_noise=table.sigma is None,
+        from_table=True,
+        disagreement=disagreement,
+    )
+
+
+def _known(value: float, otherwise: float) -> float:
+    return otherwise if math.isnan(value) else value
+
+
+def _few(rows: float) -> float:
+    """Losses are skewed, so with few rows their spread is usually too small."""
+    return 1.05 + 6 / rows
+
+
+def _wild(errors: Array) -> bool:
+    """Whether a few of them make the mean."""
+    if len(errors) < FEWEST_TESTED:
+        return False
+    largest = np.sort(errors)[-(math.isqrt(len(errors)) + 2) :]
+    heavy = tail_index(largest, np.median(errors, keepdims=True)[0, ...]) > HEAVIEST_TAIL
+    return bool(heavy and largest[-1] - errors.mean() > 0.05 * errors.sum())
+
+
+def _no_limit() -> None:
+    return None

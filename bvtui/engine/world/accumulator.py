@@ -1,0 +1,79 @@
+"""Everything that is remembered about a world's datasets. Arrays lead with (rows, scopes) unless they say."""
+
+import numpy as np
+
+from bvtui.arrays import Array
+from bvtui.engine.losses.classes import winners
+from bvtui.engine.losses.loss import Loss
+from bvtui.engine.results.gallery import Gallery, drawn
+from bvtui.engine.stats.moments import KEPT, Distribution, Mean, Moments
+from bvtui.engine.stats.running_means import RunningMeans
+from bvtui.engine.world.extremes import Extremes
+from bvtui.engine.world.oracle import Oracle
+from bvtui.engine.world.scores import GAP, Scores
+
+
+class WorldAccumulator:
+    def __init__(self, oracle: Oracle, loss: Loss, sizes: Array) -> None:
+        """`sizes` is each row's n."""
+        self.oracle, self.loss, self.test_points = oracle, loss, oracle.test_points
+        rows, test_points = oracle.truth.shape
+        self.deviation = Moments((rows, test_points))  # of f̂ − f
+        self.votes = Mean()  # (rows, classes, targets), for a loss that is not quadratic
+        self.map_votes = Mean()  # (rows, classes, points of the map)
+        self.terms = RunningMeans((4, rows, 2))
+        self.train, self.rounding, self.unconverged, self.luck = Mean(), Mean(), Mean(), Mean()
+        self.errors = Distribution((rows, 2), (0.4, 0.6))  # of the first datasets, to compare rows in pairs
+        self.measured = Distribution((rows, 2), (0.4, 0.6))
+        self.at_probe = Distribution((rows,), (0.0005, 0.9995))  # of f̂(x₀) − f(x₀)
+        self.extremes = Extremes(oracle, sizes)
+        self.gallery = Gallery(rows, 2, oracle.test_points)  # of f̂ − f
+
+    @property
+    def count(self) -> int:
+        return self.deviation.count
+
+    def add(self, scores: Scores) -> None:
+        fits, shown = scores.fits, drawn(self.test_points)
+        self.gallery.add(scores.deviation[:, shown], scores.errors)
+        self.extremes.add(scores)
+        if self.count < KEPT:
+            self.errors.add(scores.errors[..., : KEPT - self.count])
+        self.measured.add(scores.measured)
+        self.at_probe.add(scores.deviation[:, self.test_points.probe])
+        self.train.add(fits.train)
+        self.rounding.add(fits.rounding)
+        self.unconverged.add(fits.unconverged)
+        if scores.luck is not None:
+            self.luck.add(scores.luck)
+        if not self.loss.quadratic:
+            self.votes.add(self.loss.vote(fits.predictions))
+        if self.gallery.map.stop:
+            self.map_votes.add(winners(fits.predictions[:, :, self.test_points.map]))
+        # These come last, since they centre what they are given.
+        self.terms.add(scores.terms)
+        self.deviation.add(scores.deviation)
+
+    @property
+    def average(self) -> Array:
+        """The mean that the central prediction is made from."""
+        return self.deviation.mean if self.loss.quadratic else self.votes.mean
+
+    @property
+    def gap_error(self) -> Array:
+        """For classes it is worked out, since a run may not have met the rarer label at all."""
+        return np.sqrt(self.luck.mean / self.count) if self.luck.count else np.asarray(self.terms.standard_error[GAP])
+
+    def bias(self, average: Array) -> Array:
+        """(rows, targets): what the central prediction loses beyond the noise."""
+        if self.loss.quadratic:
+            return average**2
+        return np.asarray(self.loss.expected(self.oracle.truth, self.loss.centre(average)) - self.oracle.sigma**2)
+
+    def split(self) -> tuple[Array, Array]:
+        """The bias and the variance at each target."""
+        bias = self.bias(self.average)
+        if self.loss.quadratic:
+            return bias, self.deviation.variance
+        costs, chance = self.loss.mean_costs(self.votes.mean), self.oracle.truth
+        return np.maximum(bias, 0), (1 - chance) * costs[:, 0] + chance * costs[:, 1] - self.oracle.sigma**2 - bias

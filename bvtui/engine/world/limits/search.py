@@ -1,0 +1,158 @@
+"""Find an experiment's limits, within a budget of time and memory.
+
+On a grid, one design is the whole answer. For uniform x, designs are averaged by importance sampling.
+"""
+
+import time
+from collections import OrderedDict
+from collections.abc import Generator, Iterator, Sequence
+
+import numpy as np
+
+from bvtui.engine.batches import SCOPES
+from bvtui.engine.experiment.experiment import Candidate, Experiment
+from bvtui.engine.results.limit import INFINITE, Limit, Limits
+from bvtui.engine.world.limits.estimate import Estimate
+from bvtui.engine.world.limits.proposal import Proposal
+
+BUDGET = 900_000  # microseconds, by the models' own estimates
+OVERRUN = 1.7  # times the budget: where those estimates are too low, a clock ends the search
+ROOM = 4_000_000  # numbers in any one array
+AIM = 0.002  # relative standard error at which sampling stops
+FEWEST_DESIGNS, ROUNDS = 24, 3
+REMEMBERED = 32
+_found: OrderedDict[object, Limits] = OrderedDict()
+
+
+def _key(experiment: Experiment) -> object:
+    """The experiment's draws play no part in its limits."""
+    return tuple(row.at("seed", 0).at("noise", "gaussian") for row in experiment.candidates)
+
+
+def known_limits(experiment: Experiment) -> Limits:
+    """The limits if they have been found lately, or else an empty list."""
+    if not any(row.has_limit or row.infinite_variance("range") for row in experiment.candidates):
+        return [[None] * len(experiment.candidates) for _ in SCOPES]
+    return [list(scope) for scope in _found.get(_key(experiment), [])]
+
+
+def limits(experiment: Experiment) -> Limits:
+    steps = search(experiment)
+    while True:
+        try:
+            next(steps)
+        except StopIteration as end:
+            return list(end.value)
+
+
+class LazyLimits:
+    """An experiment's limits, found on first use and then kept."""
+
+    def __init__(self, experiment: Experiment) -> None:
+        self._experiment = experiment
+        self._limits: Limits = []
+
+    @property
+    def known(self) -> Limits:
+        return self._limits or known_limits(self._experiment)
+
+    def find(self) -> Limits:
+        self._limits = self._limits or limits(self._experiment)
+        return self._limits
+
+    def possible(self, row: int) -> bool:
+        return _possible(self._experiment, row)
+
+    def of(self, row: int, scope: str) -> Limit | None:
+        return _infinite(self._experiment.candidates[row], scope) or self.find()[SCOPES.index(scope)][row]
+
+
+def _possible(experiment: Experiment, row: int) -> bool:
+    return experiment.candidates[row].has_limit and not experiment.oracle.test_points.replicates
+
+
+def _infinite(row: Candidate, scope: str) -> Limit | None:
+    return INFINITE if row.infinite_variance(scope) else None
+
+
+def search(experiment: Experiment) -> Generator[None, None, Limits]:
+    """Find the limits, pausing every few milliseconds."""
+    if known := known_limits(experiment):
+        return known
+    rows = experiment.candidates
+    found = [[_infinite(row, scope) for row in rows] for scope in SCOPES]
+    wanted = {i for i in range(len(rows)) if _possible(experiment, i) and not found[0][i]}
+    groups = [kept for group in experiment.groups if (kept := [i for i in group if i in wanted])]
+    for group in groups:
+        if estimate := (yield from _estimate(experiment, group, BUDGET / len(groups))):
+            for i, pair in zip(group, estimate.limits(), strict=True):
+                found[0][i], found[1][i] = pair
+    _found[_key(experiment)] = [list(scope) for scope in found]
+    if len(_found) > REMEMBERED:
+        _found.popitem(last=False)
+    return found
+
+
+def _estimate(experiment: Experiment, group: Sequence[int], budget: float) -> Generator[None, None, Estimate | None]:
+    rows = [experiment.candidates[i] for i in group]
+    world, test_points = experiment.worlds[group[0]], len(experiment.oracle.test_points)
+    terms = max(row.model.size(world) for row in rows)
+    cost = _cost(experiment, rows, terms)
+    if not (isinstance(world.sigma, float) and rows[0].model.gives_leverage):
+        cost *= 2 if world.random_design else 1 + world.n / 4  # the fits to noise alone
+    affordable = int(budget / cost)
+    if affordable < (FEWEST_DESIGNS if world.random_design else 1):
+        return None
+    estimate = Estimate(experiment, group)
+    if not world.random_design:
+        estimate.add(np.linspace(-1, 1, world.n)[:, None], np.ones(1))
+        yield
+        return estimate
+    numbers = max(test_points * max(terms, len(rows)), world.n * max(terms, len(rows)), terms**2)
+    size = max(1, min(int(10_000 / cost), ROOM // numbers, 2048, affordable))
+    proposal, pilot = Proposal(world.n, np.random.default_rng(0)), min(2048, affordable // 12)
+    seconds = OVERRUN * budget / 1e6
+    if pilot >= 50:
+        tuning = _tune(proposal, experiment, group, pilot, min(size, pilot))
+        seconds -= yield from _within(seconds / 2, tuning)
+    yield from _within(seconds, _sample(proposal, estimate, affordable - ROUNDS * pilot, size))
+    return estimate if estimate.count >= FEWEST_DESIGNS else None
+
+
+def _within(seconds: float, steps: Iterator[None]) -> Generator[None, None, float]:
+    """Take steps until they have used this much of the processor, and give what they used."""
+    used, resumed = 0.0, time.thread_time()
+    for _ in steps:
+        used += time.thread_time() - resumed
+        yield
+        if used > seconds:
+            break
+        resumed = time.thread_time()
+    return used
+
+
+def _sample(proposal: Proposal, estimate: Estimate, most: int, size: int) -> Iterator[None]:
+    while estimate.count < most and (estimate.count < 2000 or estimate.relative_error[:, 0].max() > AIM):
+        estimate.add(*proposal.draw(size))
+        yield
+
+
+def _cost(experiment: Experiment, rows: Sequence[Candidate], terms: int) -> float:
+    """Microseconds for one design: to draw it, to fit it, and to find the predictions and their leverage."""
+    world, test_points = rows[0].source, len(experiment.oracle.test_points)
+    costs = [row.model.cost(world) for row in rows]
+    fitting = max(costs) if experiment.sweep.knob == "lambda" else sum(costs)
+    residuals = 0.004 * world.n * len(rows) if experiment.sweep.knob == "lambda" else 0
+    return 1.2 + 0.03 * world.n + fitting + residuals + 0.0003 * len(rows) * test_points * (terms + 4)
+
+
+def _tune(proposal: Proposal, experiment: Experiment, group: Sequence[int], designs: int, size: int) -> Iterator[None]:
+    for done in range(ROUNDS):
+        trial, credit = Estimate(experiment, group), np.zeros(1)
+        while trial.count < designs:
+            t, weights = proposal.draw(size)
+            credit = credit + proposal.credit(np.vstack([trial.add(t, weights)[:, 0], weights]).T ** 2)
+            yield
+        # Each row counts as much as the model's share of its total error; the last column keeps the weights steady.
+        wanted = np.append(trial.error[:, 0] + trial.noise[0], 1e3)
+        proposal.adapt(credit @ (wanted + 1e-100) ** -2.0, last=done == ROUNDS - 1)

@@ -1,0 +1,80 @@
+"""The right answers, at the points where a world's fits are tested."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import groupby
+
+import numpy as np
+
+from bvtui.arrays import Array
+from bvtui.engine.batches import QuadratureNeeds, TestPoints
+from bvtui.engine.losses.loss import Loss
+from bvtui.engine.world.placement import place
+from bvtui.engine.world.quadrature import LARGEST_VALUE, SURVEY, to_range
+from bvtui.engine.world.source import World
+from bvtui.errors import InputError
+
+FEW_SETS = 1.18  # Student's t over the normal, at 95% and seven degrees of freedom
+
+
+@dataclass(frozen=True, eq=False)
+class Oracle:
+    """Arrays are (rows, targets)."""
+
+    test_points: TestPoints
+    truth: Array
+    sigma: Array  # the root of the noise term
+
+    @cached_property
+    def scopes(self) -> Array:
+        return self.test_points.scopes
+
+    @cached_property
+    def noise(self) -> Array:
+        """(rows, scopes): the mean of σ². Taking it about σ(x₀)² leaves a constant σ unrounded."""
+        at_probe = self.sigma[:, self.test_points.probe, None] ** 2
+        return np.asarray(at_probe + (self.sigma**2 - at_probe) @ self.scopes.T)
+
+    @cached_property
+    def signal(self) -> Array:
+        """(rows,): the variance of the truth over x."""
+        apart = self.truth - self.truth[:, :1]
+        return np.asarray((apart - (apart @ self.scopes[0])[:, None]) ** 2 @ self.scopes[0])
+
+    @cached_property
+    def same_noise(self) -> list[slice]:
+        """The runs of rows that have one σ."""
+        runs = [list(run) for _, run in groupby(range(len(self.sigma)), lambda row: self.sigma[row].tobytes())]
+        return [slice(run[0], run[-1] + 1) for run in runs]
+
+    def integration_error(self, values: Array) -> Array:
+        """The standard error of averaging (rows, targets) of something ragged."""
+        test_points = self.test_points
+        weights, values = test_points.weights[test_points.nodes], values[:, test_points.nodes]
+        if test_points.aligned:
+            return np.zeros(len(values))
+        if sets := test_points.replicates:
+            spread = values.reshape(len(values), sets, -1).mean(axis=2).std(axis=1, ddof=1) / np.sqrt(sets)
+            unseen = (values.max(axis=1) - values @ weights) / len(weights)  # one more point like the worst
+            return np.asarray(np.hypot(FEW_SETS * spread, unseen))
+        t = test_points.t[0, test_points.nodes]
+        along = (t[1:-1] - t[:-2]) / (t[2:] - t[:-2] + 1e-300)
+        residual = values[:, 1:-1] - (1 - along) * values[:, :-2] - along * values[:, 2:]
+        return np.asarray(np.sqrt(residual**2 @ weights[1:-1] ** 2 / 1.5))
+
+
+def build_oracle(worlds: Sequence[World], grains: Sequence[QuadratureNeeds], loss: Loss, mapped: bool) -> Oracle:
+    """The oracle for a sweep's rows."""
+    test_points = place(worlds, grains, mapped)
+    answers = {world: (world.truth_at(test_points.x), world.sigma_at(test_points.x)) for world in set(worlds)}
+    truth, sigma = (np.array(values) for values in zip(*(answers[world] for world in worlds), strict=True))
+    for option, values in (("truth", truth), ("sigma", sigma)):
+        if abs(values).max() > LARGEST_VALUE:
+            raise InputError("it goes beyond 1e30", option)
+    if worlds[0].classes:
+        sigma = np.sqrt([loss.noise(chance) for chance in truth])
+    if worlds[0].dimension == 1:  # refuse a σ or a probability that strays between the nodes
+        worlds[0].truth_at(to_range(SURVEY[None], worlds[0].range))
+        worlds[0].sigma_at(to_range(SURVEY[None], worlds[0].range))
+    return Oracle(test_points, truth, sigma)

@@ -1,0 +1,128 @@
+"""Where a world's fits are tested and drawn."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from bvtui.arrays import Array
+from bvtui.engine.batches import QuadratureNeeds, TestPoints, lattice
+from bvtui.engine.world.quadrature import Rule, integration_rule, jumps, to_range, to_window
+from bvtui.engine.world.quasi_random import REPLICATES, scatter
+from bvtui.engine.world.source import World
+from bvtui.expressions.function import Function
+
+GOLDEN = (5**0.5 - 1) / 2
+MOST_CELLS = 2048
+FINE_NODES = 768  # for steps on a grid with more cells than that
+CROWDED = 200  # with more points than this, the error beside a jump is too narrow for ordinary panels
+CURVE = 97  # points to draw, where the nodes do not serve
+Span = tuple[float, float]
+
+
+def place(worlds: Sequence[World], grains: Sequence[QuadratureNeeds], mapped: bool) -> TestPoints:
+    """For a sweep's rows. It refuses a truth, a σ or a feature that is not finite."""
+    world = max(worlds, key=lambda world: world.dimension)
+    several, aligned = world.dimension > 1, False
+    if several:
+        normal = world.design == "normal" and not world.test_range
+        nodes = to_range(scatter(world.dimension, normal), world.test_range or world.range, clip=False)
+        weights = np.full(nodes.shape[1], 1 / nodes.shape[1])
+    else:
+        nodes, weights, aligned = _rule(worlds, grains)
+    point = np.array(world.point[: world.dimension])[:, None]
+    count, curve = len(weights), np.empty((world.dimension, 0))
+    if several or _tested(world, 1) != world.shown:
+        curve = np.repeat(point, CURVE, axis=1)
+        curve[world.slice - 1] = np.linspace(*world.shown, CURVE)
+    lattice_points = (
+        lattice(world.shown, world.shown) if mapped and world.classes and world.dimension == 2 else curve[:, :0]
+    )
+    x = np.hstack([nodes, lattice_points, curve, point])
+    probe = x.shape[1] - 1
+    return TestPoints(
+        x=x,
+        t=to_window(x, world.range),
+        weights=np.pad(weights, (0, probe + 1 - count)),
+        nodes=slice(0, count),
+        map=slice(count, count + lattice_points.shape[1]),
+        curve=slice(probe - CURVE, probe) if curve.size else slice(0, count),
+        probe=probe,
+        aligned=aligned,
+        replicates=REPLICATES if several else 0,
+    )
+
+
+def _tested(world: World, degree: int) -> Span:
+    """Under a normal law, the square of a polynomial of degree d has its weight √(2d) s.d. out."""
+    if world.test_range or world.design != "normal":
+        return world.test_range or world.range
+    reach = (6 + math.sqrt(2 * degree)) / 3
+    low, high = to_range(np.array([-reach, reach]), world.range, clip=False).tolist()
+    return low, high
+
+
+def _rule(worlds: Sequence[World], grains: Sequence[QuadratureNeeds]) -> tuple[Array, Array, bool]:
+    """With one input: the nodes, their weights, and whether panels end wherever a fit can step."""
+    world, nodes = worlds[0], max(quadrature_needs.nodes for quadrature_needs in grains)
+    span = _tested(world, max(quadrature_needs.degree for quadrature_needs in grains))
+    normal = world.design == "normal" and not world.test_range
+    sigmas = [(row.sigma, "sigma") for row in worlds if isinstance(row.sigma, Function)]
+    features = [(feature, "features") for quadrature_needs in grains for feature in quadrature_needs.features]
+    named = tuple(dict.fromkeys([(world.truth, "truth"), *sigmas, *features]))
+    if world.test_range:
+        integration_rule(named, world.range, 64)  # they have to be finite where the data lies, too
+    if normal:
+        nodes = 2 * nodes + 32
+
+    stepped = {row.n for row, quadrature_needs in zip(worlds, grains, strict=True) if quadrature_needs.stepped}
+    on_grid = bool(stepped) and not world.random_design
+    edges = _half_cells(stepped) if on_grid else np.zeros(0)
+    aligned = bool(len(edges))
+    if aligned and span != world.range:
+        edges = np.append(to_window(to_range(edges, world.range), span), np.linspace(-1, 1, 33))
+    if on_grid and not aligned:
+        nodes = max(nodes, FINE_NODES)
+    if stepped and not aligned and max(stepped) > CROWDED:
+        edges = _around(jumps(world.truth, span), 2 / max(stepped) * _width(world.range) / _width(span))
+    rule = integration_rule(named, span, nodes, tuple(edges[abs(edges) < 1].tolist()), aligned)
+
+    x, weights = to_range(rule.nodes, span), rule.weights
+    if on_grid and not aligned:
+        x, weights = _out_of_step(rule, span, world.range, stepped)
+    if normal:
+        weights = weights * np.exp(-((3 * to_window(x, world.range)) ** 2) / 2)
+        weights /= weights.sum()
+    return x[None], weights, aligned
+
+
+def _width(span: Span) -> float:
+    return span[1] - span[0]
+
+
+def _half_cells(sizes: set[int]) -> Array:
+    """On grids of these sizes, a fit can step only at a point or midway between two. Empty if there are too many."""
+    if 2 * (max(sizes) - 1) > MOST_CELLS:
+        return np.zeros(0)
+    every = np.concatenate([np.linspace(-1, 1, 2 * n - 1) for n in sizes])
+    _, first = np.unique(every.round(12), return_index=True)
+    return every[first] if len(first) <= MOST_CELLS + 1 else np.zeros(0)
+
+
+def _out_of_step(rule: Rule, span: Span, grid: Span, sizes: set[int]) -> tuple[Array, Array]:
+    """Nodes that are sparser than a grid beat against it, so each moves within its cell, by the golden ratio."""
+    nodes, phases = to_range(rule.nodes, span), np.arange(1, len(rule.nodes) + 1) * GOLDEN % 1
+    x = nodes.copy()
+    for n in sorted(sizes, reverse=True):
+        cell = _width(grid) / (n - 1)
+        sparse = 2 * rule.weights * _width(span) > cell
+        x[sparse] = (grid[0] + (np.floor((nodes - grid[0]) / cell) + phases) * cell)[sparse]
+    order = np.argsort(x)
+    return np.clip(x[order], *span), rule.weights[order]
+
+
+def _around(places: Array, spacing: float) -> Array:
+    """Edges that close in on each place, down to the spacing of the data."""
+    reach = spacing * 4.0 ** np.arange(9)
+    reach = reach[reach < 0.5 / max(len(places), 1)]
+    return np.ravel(places[:, None] + np.concatenate([-reach, reach]))

@@ -1,0 +1,66 @@
+"""Score a batch of fits against the truth, and against fresh labels."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from bvtui.arrays import Array
+from bvtui.engine.batches import Fits
+from bvtui.engine.losses.loss import Loss
+from bvtui.engine.world.oracle import Oracle
+
+# What is scored on each dataset: the fit's expected loss beyond the noise, the truth's own loss on the fresh labels,
+# the rest of the fit's loss on them, and the gap. For squared error, with d = f̂ − f, they are d², ε² and −2·ε·d.
+ERROR, NOISE, CROSS, GAP = range(4)
+
+
+@dataclass(frozen=True, eq=False)
+class Scores:
+    start: int  # the index of the first dataset
+    deviation: Array  # (rows, targets, datasets): f̂ − f; for classes, f is the probability of the second
+    terms: Array  # (ERROR to GAP, rows, scopes, datasets)
+    fits: Fits
+    luck: Array | None = None  # (rows, scopes, datasets): for classes, the variance of the gap over fresh labels
+
+    @property
+    def errors(self) -> Array:
+        return np.asarray(self.terms[ERROR])
+
+    @property
+    def measured(self) -> Array:
+        return np.asarray(np.maximum(self.terms[:GAP].sum(axis=0), 0))
+
+
+def score_quantities(fits: Fits, label_noise: Array, oracle: Oracle, start: int) -> Scores:
+    """This uses up the predictions."""
+    deviation, scopes = fits.predictions, oracle.scopes
+    nodes, probe = oracle.test_points.nodes, oracle.test_points.probe
+    deviation -= oracle.truth[..., None]
+    terms = np.empty((4, len(deviation), 2, deviation.shape[-1]))
+    for row, out in zip(deviation, terms[ERROR], strict=True):
+        np.matmul(scopes, row * row, out=out)
+    squares = label_noise**2
+    for rows in oracle.same_noise:
+        sigma = oracle.sigma[rows.start]
+        weighted = label_noise * (-2 * sigma * scopes.sum(axis=0))[:, None]
+        np.einsum("rgb,gb->rb", deviation[rows, nodes], weighted[nodes], out=terms[CROSS, rows, 0])
+        np.multiply(deviation[rows, probe], weighted[probe], out=terms[CROSS, rows, 1])
+        terms[NOISE, rows] = (scopes * sigma**2) @ squares
+    terms[GAP] = terms[NOISE] - oracle.noise[..., None] + terms[CROSS]
+    return Scores(start, deviation, terms, fits)
+
+
+def score_classes(fits: Fits, label_noise: Array, oracle: Oracle, start: int, loss: Loss) -> Scores:
+    """`label_noise` is uniform on [−1, 1]."""
+    scored = np.flatnonzero(oracle.scopes.any(axis=0))
+    scopes, chance = oracle.scopes[:, scored], oracle.truth[:, scored, None]
+    labels = label_noise[scored] < 2 * chance - 1
+    costs, ideal = loss.costs(fits.predictions[:, :, scored]), loss.costs(np.stack([1 - chance, chance], axis=1))
+    terms = np.empty((4, len(costs), 2, costs.shape[-1]))
+    excess = costs - ideal
+    terms[ERROR] = (scopes * (1 - chance.mT)) @ excess[:, 0] + (scopes * chance.mT) @ excess[:, 1]
+    terms[NOISE] = scopes @ np.where(labels, ideal[:, 1], ideal[:, 0])
+    terms[CROSS] = scopes @ np.where(labels, excess[:, 1], excess[:, 0]) - terms[ERROR]
+    terms[GAP] = terms[NOISE] - oracle.noise[..., None] + terms[CROSS]
+    luck = (scopes**2 * (chance * (1 - chance)).mT) @ (costs[:, 1] - costs[:, 0]) ** 2
+    return Scores(start, fits.predictions[:, 1] - oracle.truth[..., None], terms, fits, luck)

@@ -1,0 +1,224 @@
+"""A known world: datasets are drawn around a true function, which also says how wrong each fit is."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from bvtui.arrays import Array
+from bvtui.engine import draws
+from bvtui.engine.batches import Batch, TestPoints
+from bvtui.engine.world import world_options as known
+from bvtui.engine.world.quadrature import to_range
+from bvtui.errors import InputError, quote
+from bvtui.expressions.function import Function, place
+from bvtui.options.kinds import plain, tidy
+from bvtui.options.option import Declared, declare
+
+FOR_QUANTITIES = ("sigma", "noise", "outliers")
+OUTLYING = 10  # times the noise
+MOST_NUMBERS = 5_000_000  # n × inputs
+FURTHEST = 1000  # widths of the range
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """The random part of some datasets. It also serves worlds with other noise, or fewer points or inputs."""
+
+    start: int
+    stop: int
+    x: Array  # (inputs, n, datasets)
+    t: Array
+    clean: Array  # (n, datasets): the truth there
+    noise: Array  # of variance 1; for classes, uniform on [−1, 1]
+
+
+@dataclass(frozen=True)
+class World(Declared):
+    task: str = declare(known.TASK)
+    truth: Function = declare(known.TRUTH)
+    inputs: int | None = declare(known.INPUTS)
+    seen: int | None = declare(known.SEEN)
+    range: tuple[float, float] = declare(known.RANGE)
+    test_range: tuple[float, float] | None = declare(known.TEST_RANGE)
+    n: int = declare(known.N)
+    sigma: float | Function = declare(known.SIGMA)
+    noise: str = declare(known.NOISE)
+    outliers: float = declare(known.OUTLIERS)
+    design: str = declare(known.DESIGN)
+    x0: float | tuple[float, ...] | None = declare(known.X0)
+    slice: int = declare(known.SLICE)
+    seed: int = declare(known.SEED)
+
+    def value(self, name: str) -> Any:
+        """The value in force, with any automatic one worked out."""
+        if name == "x0":
+            return self.probe if self.x0 is None else self.x0
+        automatic = {"inputs": self.dimension, "seen": self.width, "test_range": self.test_range or self.range}
+        return automatic[name] if name in automatic else self.given(name)
+
+    def uses(self, name: str) -> bool:
+        """Whether an option is in play. A rare one is not, until it is set."""
+        if self.classes and name in FOR_QUANTITIES:
+            return False
+        if not self.options[name].rare:
+            return True
+        if name == "inputs":
+            return self.dimension > 1 or any(function.over_all for _, function in self._functions)
+        return self.dimension > 1 if name == "slice" else self.given(name) != self.options[name].default
+
+    @property
+    def classes(self) -> int:
+        return 2 if self.task == "classify" else 0
+
+    @property
+    def class_names(self) -> tuple[str, ...]:
+        return ("0", "1") if self.classes else ()
+
+    @property
+    def input_names(self) -> tuple[str, ...]:
+        return tuple(f"x{i + 1}" for i in range(self.dimension)) if self.dimension > 1 else ("x",)
+
+    @property
+    def whole_inputs(self) -> dict[int, str]:
+        """Each input's name, by its number."""
+        return dict(enumerate(self.input_names, 1))
+
+    @property
+    def serialisable(self) -> bool:
+        """Whether text is enough to rebuild it."""
+        return all(function.serialisable for _, function in self._functions)
+
+    @cached_property
+    def dimension(self) -> int:
+        return self.inputs or max(1, *(function.inputs for _, function in self._functions))
+
+    @property
+    def width(self) -> int:
+        """The inputs that a model is given."""
+        return min(self.seen or self.dimension, self.dimension)
+
+    @cached_property
+    def point(self) -> tuple[float, ...]:
+        """x₀, with a value for each input."""
+        if isinstance(self.x0, tuple):
+            return self.x0
+        low, high = self.range
+        usual = 2.0 if low <= 2 <= high else tidy(low + (high - low) * 5 / 6)
+        return (usual if self.x0 is None else self.x0,) * max(self.dimension, self.slice)
+
+    @property
+    def probe(self) -> float:
+        """x₀ along the charts' input."""
+        return self.point[self.slice - 1]
+
+    @property
+    def shown(self) -> tuple[float, float]:
+        """The stretch of x that charts cover."""
+        ends = (*self.range, *(self.test_range or ()), self.probe)
+        return min(ends), max(ends)
+
+    @property
+    def random_design(self) -> bool:
+        return self.design != "grid"
+
+    @property
+    def noisy(self) -> bool:
+        return self.sigma != 0 or bool(self.classes)
+
+    @property
+    def _functions(self) -> list[tuple[str, Function]]:
+        named = [("truth", self.truth), ("sigma", self.sigma)]
+        return [(name, value) for name, value in named if isinstance(value, Function)]
+
+    def check(self) -> None:
+        for name, function in self._functions:
+            self.check_inputs(function, name, self.dimension)
+        if self.dimension > 1 and not self.random_design:
+            raise InputError(f"a grid has one input, and this world has {self.dimension}", "design")
+        if (size := self.n * self.dimension) > MOST_NUMBERS:
+            raise InputError(f"n × inputs is {size:,}; the limit is {MOST_NUMBERS:,}", "n")
+        if self.outliers and not self.noisy:
+            raise InputError("an outlier has ten times the noise, and sigma is 0", "outliers")
+        low, high = self.range
+        for name, places in (("x0", self.point), ("test_range", self.test_range or ())):
+            if far := [x for x in places if max(x - high, low - x) > FURTHEST * (high - low)]:
+                raise InputError(f"{quote(plain(far[0]))} is over {FURTHEST:,} widths of the range away from it", name)
+
+    def check_inputs(self, function: Function, option: str, available: int) -> None:
+        if self.inputs is None and function.ambiguous and (option != "features" or self.dimension == 1):
+            raise InputError(f"{function.ambiguous}; if it is an input, give the option inputs", option)
+        if self.inputs is None and function.over_all and self.dimension == 1:
+            raise InputError(f"{quote(function)} runs over the inputs; say how many with the option inputs", option)
+        if function.bare_x and available > 1:
+            raise InputError(f"in {quote(function)}, x could be any input; write x1, or put it in sum or norm", option)
+        if function.inputs > available:
+            raise InputError(f"{quote(function)} names x{function.inputs}, beyond the {available} given", option)
+
+    def truth_at(self, x: Array) -> Array:
+        """`x` is (inputs, ...)."""
+        x = x[: self.dimension]
+        truth = self.truth.finite_at(x, "truth")
+        if self.classes and (outside := (truth < 0) | (truth > 1)).any():
+            fault = f"{quote(self.truth)} is {truth[outside][0]:.4g} at x = {place(x, outside)}"
+            raise InputError(f"{fault}, and a probability lies in 0…1; try sigmoid(...) around it", "truth")
+        return truth
+
+    def sigma_at(self, x: Array) -> Array:
+        if not isinstance(self.sigma, Function):
+            return np.full(x.shape[1:], self.sigma)
+        sigma = self.sigma.finite_at(x[: self.dimension], "sigma")
+        if sigma.min() < 0:
+            where = place(x[: self.dimension], sigma < 0)
+            raise InputError(f"{quote(self.sigma)} is negative at x = {where}; a standard deviation cannot be", "sigma")
+        return sigma
+
+    @property
+    def _noise_shape(self) -> str:
+        return "window" if self.classes else self.noise
+
+    def sample(self, start: int, stop: int) -> Sample:
+        noise = draws.draw(self.seed, draws.NOISE, self._noise_shape, self.n, start, stop)
+        if self.design == "grid":
+            grid = np.linspace(-1, 1, self.n)[None, :, None]
+            x, t = to_range(grid, self.range), np.empty_like(noise)[None]
+            t[...] = grid
+            return Sample(start, stop, np.broadcast_to(x, t.shape), t, self.truth_at(x), noise)
+        normal = self.design == "normal"
+        t = draws.draw_inputs(self.seed, "gaussian" if normal else "window", self.dimension, self.n, start, stop)
+        if normal:
+            t /= 3
+        x = to_range(t, self.range, clip=not normal)
+        return Sample(start, stop, x, t, self.truth_at(x), noise)
+
+    def batch(self, sample: Sample) -> Batch:
+        """This world's datasets, from a sample of one that has at least as many points and inputs."""
+        n = self.n
+        if not self.random_design and n != len(sample.noise):
+            sample = self.sample(sample.start, sample.stop)
+        x = sample.x[: self.dimension, :n]
+        clean = sample.clean[:n] if len(x) == len(sample.x) else self.truth_at(x)
+        y = (sample.noise[:n] < 2 * clean - 1).astype(np.float64) if self.classes else self._noisy(clean, x, sample)
+        t = sample.t[: self.width, :n]
+        return Batch(x[: self.width], t, y, self.range, self.seed, sample.start, self.classes)
+
+    def _noisy(self, clean: Array, x: Array, sample: Sample) -> Array:
+        y: Array = sample.noise[: self.n] * (self.sigma_at(x) if isinstance(self.sigma, Function) else self.sigma)
+        if self.outliers:
+            chance = draws.draw(self.seed, draws.OUTLIERS, "window", self.n, sample.start, sample.stop)
+            y[chance < 2 * self.outliers - 1] *= OUTLYING
+        y += clean
+        return y
+
+    def points(self, index: int) -> tuple[Array, Array]:
+        """One dataset: x, which is (inputs, n), and y."""
+        sample = self.sample(index, index + 1)
+        return sample.x[..., 0].copy(), self.batch(sample).y[:, 0]
+
+    def label_noise(self, test_points: TestPoints, start: int, stop: int) -> Array:
+        """(targets, datasets): the noise for fresh test labels. x₀ takes the first, whatever the nodes."""
+        drawn = draws.draw(self.seed, draws.LABELS, self._noise_shape, test_points.nodes.stop + 1, start, stop)
+        noise = np.zeros_like(drawn, shape=(len(test_points), stop - start))
+        noise[test_points.nodes], noise[test_points.probe] = drawn[1:], drawn[0]
+        return noise

@@ -1,0 +1,72 @@
+"""Whether a run's standard error can be believed, and how much wider it has to be. Arrays are (rows, scopes)."""
+
+import math
+
+import numpy as np
+
+from bvtui.arrays import Array
+from bvtui.engine.experiment.experiment import Experiment
+from bvtui.engine.stats.moments import tail_index
+from bvtui.engine.world.accumulator import WorldAccumulator
+from bvtui.engine.world.extremes import TAIL
+from bvtui.engine.world.scores import ERROR
+
+FEWEST_TO_SETTLE = 100
+HEAVIEST_TAIL = 0.78
+HEAVIEST_TAIL_NEARBY = 0.88  # fits this wild elsewhere reach x₀ too, more rarely than a run can see
+HEAVY_TAIL, WIDENING = 0.45, 7  # a run with such a tail has probably missed some wild datasets
+FEWEST_OUTLIERS = 10  # expected among all the points, or at the one nearest x₀
+UNSEEN = 1.5  # datasets like the worst, which a run could as well have had
+SHORT_RUN = 30  # datasets; a run only a few times this long says little about its tail
+WIDEST = 0.25  # of the total
+
+
+def integration_errors(accumulator: WorldAccumulator, experiment: Experiment) -> Array:
+    """What averaging at finitely many x adds, for several inputs or for steps. More datasets need not shrink it."""
+    oracle = accumulator.oracle
+    ragged = np.array(
+        [quadrature_needs.stepped or oracle.test_points.replicates for quadrature_needs in experiment.grains],
+        dtype=bool,
+    )
+    errors = np.zeros((len(ragged), 2))
+    if ragged.any():
+        errors[:, 0] = np.where(ragged, oracle.integration_error(_error_curves(accumulator)), 0)
+    return errors
+
+
+def integration_gap(accumulator: WorldAccumulator, low: int, high: int) -> float:
+    """The same for the difference of two rows, which are tested at the same x."""
+    curves = _error_curves(accumulator)
+    return float(accumulator.oracle.integration_error(curves[[low, high]] - curves[[high, low]]).max())
+
+
+def _error_curves(accumulator: WorldAccumulator) -> Array:
+    return np.asarray(np.minimum(sum(accumulator.split()), 1e100) + accumulator.oracle.sigma**2)
+
+
+def standard_errors(accumulator: WorldAccumulator, experiment: Experiment, floor: Array, integration: Array) -> Array:
+    """Of the mean error; NaN where none can be backed. Errors under `floor` are only rounding."""
+    error, sampling = accumulator.terms.mean[ERROR], accumulator.terms.standard_error[ERROR]
+    if accumulator.count < FEWEST_TO_SETTLE:
+        return np.full(error.shape, np.nan)
+    rows = experiment.candidates
+    tails = np.array([[row.tails(experiment.loss)] for row in rows])
+    fixed = np.array([[not (row.source.random_design or row.source.noisy or row.model.random)] for row in rows])
+
+    largest = accumulator.extremes.largest.values[..., -min(TAIL, math.isqrt(accumulator.count) + 2) :]
+    index = np.where(tails == "light", 0, tail_index(largest, accumulator.errors.median()))
+    backed = np.isin(tails, ("light", "unknown")) & (index < HEAVIEST_TAIL) & (index[:, :1] < HEAVIEST_TAIL_NEARBY)
+    outliers = np.array([[world.outliers * world.n, world.outliers] for world in experiment.worlds])
+    backed &= (outliers == 0) | (accumulator.count * outliers >= FEWEST_OUTLIERS)
+    backed &= sampling > floor  # seeing no spread does not show that there is none
+
+    # A step that has passed near x₀ could as well have crossed it.
+    worst = largest[..., -1] - error
+    stepped = np.array([quadrature_needs.stepped for quadrature_needs in experiment.grains])
+    worst[:, 1] = np.where(stepped, accumulator.extremes.worst_nearby, worst[:, 1])
+    widening = (1 + WIDENING * np.maximum(index - HEAVY_TAIL, 0)) * (1 + SHORT_RUN / accumulator.count)
+    widened = np.hypot(sampling, UNSEEN * worst / accumulator.count) * np.where(tails == "light", 1, widening)
+
+    standard_error = np.hypot(np.where(fixed, 0, widened), integration)
+    narrow = standard_error <= WIDEST * (error + accumulator.oracle.noise)
+    return np.where((backed | fixed) & narrow, standard_error, np.nan)

@@ -1,0 +1,1 @@
+"""Formula text in, a function of x out. Nothing that is typed is ever run as Python."""

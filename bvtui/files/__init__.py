@@ -1,0 +1,1 @@
+"""Experiment files and presets: reading, migrating and writing them."""

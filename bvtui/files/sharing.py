@@ -1,0 +1,130 @@
+"""The present screen as a command, an experiment file or a lesson's step."""
+
+import math
+import shlex
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from bvtui.engine.experiment.changes import change
+from bvtui.engine.experiment.description import describe, differences
+from bvtui.engine.experiment.experiment import OPTIONS, Experiment
+from bvtui.engine.table.source import TableSource
+from bvtui.errors import InputError
+from bvtui.files.setup import (
+    FORMAT_VERSION,
+    Preset,
+    Setup,
+    build_setup,
+    presets,
+)
+from bvtui.files.table_paths import folder_of, for_folder
+from bvtui.options.kinds import Interval, plain
+from bvtui.views.common.settings import SETTING_OPTIONS, ViewSettings
+
+
+def check_serialisable(setup: Setup, what: str) -> None:
+    for experiment in filter(None, (setup.experiment, setup.pin)):
+        if isinstance(experiment.source, TableSource) and not experiment.source.serialisable:
+            raise InputError(f"{what} cannot hold a table from Python; save the table as a CSV file, and open that")
+        if not experiment.serialisable:
+            raise InputError(f"{what} cannot hold a Python function; type the truth as an expression")
+        if experiment.estimator and (what == "A file" or not experiment.estimator.prototype.source):
+            raise InputError(f"{what} cannot hold the estimator {experiment.estimator.name}")
+
+
+def command(setup: Setup) -> str:
+    """The shortest command that reproduces the setup, quoted for a POSIX shell."""
+    check_serialisable(setup, "A command")
+    words = _words(setup, "default")
+    shortest = shlex.join(words)
+    at_best = {name: _length_at_best(words, preset, setup.experiment) for name, preset in presets().items()}
+    for name in sorted(at_best, key=at_best.__getitem__):
+        if at_best[name] < len(shortest):
+            with suppress(InputError):  # the preset may need scikit-learn
+                shortest = min(shortest, shlex.join(_words(setup, name)), key=len)
+    return shortest
+
+
+def _length_at_best(words: list[str], preset: Preset, experiment: Experiment) -> float:
+    """Found without building the preset, which can be slow. What it sets needs no flag, or else needs one to undo."""
+    if experiment.estimator or preset.options.get("data") != experiment.get("data"):
+        return math.inf
+    shared = {"--" + name.replace("_", "-"): _has(experiment, name, value) for name, value in preset.options.items()}
+    spared = {flag for flag in shared if shared[flag]} | {f"--{name}" for name in preset.settings.differences()}
+    kept = [word for before, word in zip(["", *words], words, strict=False) if not spared & {before, word}]
+    undone = [flag for flag in shared if not shared[flag] and flag not in words]
+    return len(shlex.join([*kept, *undone, "--preset", preset.name]))
+
+
+def _has(experiment: Experiment, name: str, value: Any) -> bool:
+    if name == "sweep":
+        return str(value).startswith(experiment.sweep.knob)
+    option = experiment.option(name)
+    try:
+        return bool(option.parse(value) == experiment.get(option.name))
+    except InputError:
+        return False
+
+
+def _words(setup: Setup, preset: str) -> list[str]:
+    start = build_setup({"preset": preset})
+    words = ["bvtui"] if preset == "default" else ["bvtui", "--preset", preset]
+    options = differences(setup.experiment, start.experiment)
+    for name, value in options.items():
+        words += _flag(setup.experiment, name, value)
+    for name, value in _setting_changes(setup.settings, start.settings).items():
+        if value is None or value is False:
+            raise InputError(f"no flag takes back the preset's {name}")
+        words += [f"--{name}"] if value is True else [f"--{name}", SETTING_OPTIONS[name].kind.text(value)]
+    if pin := setup.pin:
+        # A pin that differs in nothing still has to name something.
+        for name, value in (differences(pin, change(start.experiment, options)) or {"seed": pin.get("seed")}).items():
+            if pin.estimator and name == "model":
+                words += ["--pin", f"estimator={pin.estimator.prototype.source}"]
+            else:
+                words += ["--pin", f"{name}={_text(name, value)}"]
+    return words
+
+
+def _flag(experiment: Experiment, name: str, value: Any) -> list[str]:
+    if (estimator := experiment.estimator) and name == "model":
+        return ["--estimator", str(estimator.prototype.source)]
+    if estimator and name in estimator.knobs:
+        return ["--param", f"{name}={plain(value)}"]
+    return [OPTIONS[name].flag if name in OPTIONS else f"--{name}", _text(name, value)]
+
+
+def _text(name: str, value: Any) -> str:
+    if name == "columns" and isinstance(value, list):
+        text = OPTIONS[name].kind.text(tuple(value))
+        return text if OPTIONS[name].parse(text) else f'"{text}"'  # a column that is called none or auto
+    if isinstance(value, list):
+        return (".." if isinstance(OPTIONS[name].kind, Interval) else ",").join(map(plain, value))
+    return plain(value)
+
+
+def _setting_changes(settings: ViewSettings, start: ViewSettings) -> dict[str, Any]:
+    return {
+        name: getattr(settings, name) for name in SETTING_OPTIONS if getattr(settings, name) != getattr(start, name)
+    }
+
+
+def settings_table(setup: Setup) -> dict[str, Any]:
+    return {name: SETTING_OPTIONS[name].kind.dump(value) for name, value in setup.settings.differences().items()}
+
+
+def to_toml(table: dict[str, Any]) -> str:
+    import tomli_w
+
+    return tomli_w.dumps(table)
+
+
+def experiment_toml(setup: Setup, path: Path = Path("here.toml")) -> str:
+    """For a file at this path. Every option is written out, so that the file does not lean on defaults."""
+    check_serialisable(setup, "A file")
+    options = describe(setup.experiment)
+    document = {"version": FORMAT_VERSION, **settings_table(setup), "experiment": for_folder(options, folder_of(path))}
+    if setup.pin:
+        document["pin"] = for_folder(differences(setup.pin, change(Experiment(), options)), folder_of(path))
+    return to_toml(document)

@@ -1,0 +1,65 @@
+"""In a file, the path of a table is relative to that file. In an experiment, it is relative to the current folder."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from bvtui.engine.experiment.experiment import Experiment
+from bvtui.engine.table.source import TableSource
+from bvtui.errors import InputError, quote
+from bvtui.tables.bundled import PREFIX
+
+PATH_OPTIONS = ("data", "test")
+
+
+def _is_path(text: str) -> bool:
+    """The engine reads a bundled table, and refuses a URL."""
+    word = text.strip().lower()
+    return word not in ("", "auto", "none") and not word.startswith(PREFIX) and "://" not in word
+
+
+def _located(text: str, folder: Path) -> Path:
+    """Only the folder is resolved, since the name of a link says what kind of table it is."""
+    path = folder / os.path.expanduser(text.strip())  # noqa: PTH111  (Path.expanduser raises on an unknown user)
+    return Path(os.path.realpath(path.parent), path.name)
+
+
+def _written(path: Path) -> str:
+    return path.as_posix() if _is_path(path.as_posix()) else f"./{path.as_posix()}"
+
+
+def folder_of(file: Path) -> Path:
+    return Path(os.path.realpath(file)).parent
+
+
+def from_folder(options: Mapping[str, Any], folder: Path) -> dict[str, Any]:
+    """The options of a file that lies in this folder, for use here."""
+    found = dict(options)
+    for name in PATH_OPTIONS:
+        text = options.get(name, "")
+        if not isinstance(text, str) or "\0" in text:
+            raise InputError(f"{quote(text)} is not allowed; it must be a file's name, in quotes", name)
+        if text.strip().replace("\\", "/").startswith("//"):
+            raise InputError("a file cannot name a table on another machine; copy the table beside it", name)
+        if _is_path(text):
+            path, here = _located(text, folder), Path.cwd()
+            found[name] = _written(path.relative_to(here) if path.is_relative_to(here) else path)
+    return found
+
+
+def for_folder(options: Mapping[str, Any], folder: Path) -> dict[str, Any]:
+    """The options as a file in this folder has to hold them."""
+    written = dict(options)
+    for name in PATH_OPTIONS:
+        if _is_path(options.get(name, "")):
+            path = _located(options[name], Path.cwd())
+            same_drive = path.anchor == folder.anchor
+            written[name] = _written(Path(os.path.relpath(path, folder)) if same_drive else path)
+    return written
+
+
+def table_files(experiment: Experiment) -> list[Path]:
+    source = experiment.source
+    sheets = [source.encoded.clean, source.encoded.test] if isinstance(source, TableSource) else []
+    return [_located(clean.source, Path.cwd()) for clean in sheets if clean and clean.source and _is_path(clean.source)]

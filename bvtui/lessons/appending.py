@@ -1,0 +1,51 @@
+"""Add the present screen to a lesson file, as a step."""
+
+from pathlib import Path
+
+from bvtui.engine.experiment.changes import change
+from bvtui.engine.experiment.description import differences
+from bvtui.engine.experiment.experiment import Experiment
+from bvtui.errors import InputError
+from bvtui.files.saving import spare_tables, write
+from bvtui.files.setup import FORMAT_VERSION, MAX_BYTES, Setup, from_file, inside, parse_document, read_text, take
+from bvtui.files.sharing import check_serialisable, settings_table, to_toml
+from bvtui.files.table_paths import folder_of, for_folder
+from bvtui.lessons.lesson import parse_lesson
+from bvtui.views import VIEWS
+
+
+def _first_caption(setup: Setup) -> str:
+    experiment = setup.experiment
+    if VIEWS[setup.settings.view].cross_validates:
+        return "Cross-validation picks {pick}, with a score of {pick_cv}."
+    if not experiment.knows_truth:
+        return "The error is {measured}."
+    bias = "Bias² {bias2}" if experiment.loss.bias_key == "bias2" else "Bias {bias}"
+    return bias + " + variance {variance} + noise {noise} = {formula}."
+
+
+def append_step(path: Path, setup: Setup) -> int:
+    """Add a step to a lesson, which is made if need be, and give its number. What is there stays as it is."""
+    check_serialisable(setup, "A file")
+    spare_tables(path, [setup])
+    folder = folder_of(path)
+    with inside(str(path)):
+        old = read_text(path) if path.exists() else ""
+        base = from_file(take(parse_document(old), "experiment", dict, {}), Experiment(), folder)
+        step = "\n[[step]]\n" + to_toml({"caption": _first_caption(setup), **settings_table(setup)})
+        if options := differences(setup.experiment, base):
+            step += "[step.experiment]\n" + to_toml(for_folder(options, folder))
+        if setup.pin:
+            step += "[step.pin]\n" + to_toml(for_folder(differences(setup.pin, change(base, options)), folder))
+        if not old.strip():
+            step = f"version = {FORMAT_VERSION}\n{step}"
+        elif not old.endswith("\n"):
+            step = f"\n{step}"
+        if "\r\n" in old:
+            step = step.replace("\n", "\r\n")
+        data = (path.read_bytes() if old else b"") + step.encode()
+        if len(data) > MAX_BYTES:
+            raise InputError(f"another step would take it past the limit of {MAX_BYTES:,} bytes")
+        steps = parse_lesson(old + step, path.name, folder).steps
+    write(path, data, replace=True)
+    return steps

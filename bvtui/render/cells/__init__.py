@@ -1,0 +1,1 @@
+"""Charts and tables as the character cells of a terminal."""

@@ -1,0 +1,296 @@
+"""The plot area of a chart. plotext places lines, rules and points; areas need two colours in a cell."""
+
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from bvtui.arrays import Array
+from bvtui.render.cells.canvas import Canvas
+from bvtui.render.cells.fills import fill, slice_heights
+from bvtui.render.cells.signs import BRAILLE, HALVES, TEXTURES, THIN, line_letter, sign, solid
+from bvtui.render.cells.strokes import scatter, stroke
+from bvtui.render.theme import ROLES, Look
+from bvtui.views.common.axes import Axis
+from bvtui.views.common.chart import Series
+
+SHORTEST_TURN = 3  # cells, for a woven line
+WIDEST_BAR = 14
+FEW, CROWD = 24, 5  # cells to each data point: with more they are drawn large, and with fewer, small
+PILED = 12  # cells to each that has a point; with more, no number of points is a crowd
+FRONT = {"zone": 1, "hollow": 1, "marks": 1, "dots": 2}  # shapes that lie over all the lines
+SHADES = ("shade 1", "shade 2", "shade 3")
+SOLIDS = {ROLES[solid(role)] for role in TEXTURES}
+
+
+class Plot(Canvas):
+    """An axis's limits fall at the centres of the outer cells."""
+
+    def __init__(self, x_axis: Axis, y_axis: Axis, width: int, height: int, look: Look) -> None:
+        super().__init__(width, height, look)
+        self.x_axis, self.y_axis = x_axis, y_axis
+        self.points = 0
+        self.depth = np.zeros(self.chars.shape, dtype=int)  # how many main lines cross each cell
+        self.dots = np.zeros(self.chars.shape, dtype=np.uint8)  # the braille pattern that a line left there
+        self.ground = self.papers.copy()  # the background that a character takes there
+        self.bars = np.zeros(self.chars.shape, dtype=bool)  # cells that a rule would cut a slot out of
+
+    def across(self, x: object) -> Array:
+        return 0.5 + self.x_axis.place(x) * (self.width - 1)
+
+    def up(self, y: object) -> Array:
+        return 0.5 + 1e-9 + self.y_axis.place(y) * (self.height - 1)
+
+    def columns_of(self, x: object) -> list[int]:
+        return [int(column) for column in self.across(x) if 0 <= column < self.width]
+
+    def rows_of(self, y: object) -> list[int]:
+        return [self.height - 1 - int(row) for row in self.up(y) if 0 <= row < self.height]
+
+    def put(self, where: Any, chars: object, role: str) -> None:
+        self.chars[where] = self.look.spell(chars) if isinstance(chars, str) else chars
+        self.inks[where] = ROLES[role]
+        self.papers[where] = self.ground[where]
+
+    def draw(self, series: list[Series]) -> None:
+        """Stacks go first, and points last."""
+        self.points = sum(len(one.x) for one in series if one.shape == "dots")
+        if stacks := [one for one in series if one.shape == "stack"]:
+            self._stacks(stacks)
+        painters = {
+            "line": self._lines,
+            "curves": self._lines,
+            "weave": self._lines,
+            "dots": self._dots,
+            "marks": self._marks,
+            "hollow": self._points,
+            "level": self._level,
+            "post": self._post,
+            "band": self._band,
+            "shade": self._shade,
+            "bars": self._histogram,
+            "span": self._span,
+            "zone": self._zone,
+            "note": self._note,
+        }
+        for one in sorted(series, key=lambda one: FRONT.get(one.shape, 0)):
+            if one.shape in painters:
+                painters[one.shape](one)
+        self._excesses([one for one in series if one.shape == "excess"], edge=self.height - (1 if stacks else 0))
+
+    # Lines and points
+
+    def _lines(self, series: Series) -> None:
+        curves = np.atleast_2d(np.asarray(series.y, dtype=np.float64))
+        x = np.tile(np.append(self.across(series.x), np.nan), len(curves))
+        y = np.pad(self.up(curves).reshape(curves.shape), ((0, 0), (0, 1)), constant_values=np.nan).ravel()
+        self.trace(stroke(x, y, self.width, self.height), series.role, woven=series.shape == "weave")
+
+    def progress(self) -> np.ndarray:
+        """How far along a line each cell is, for taking turns."""
+        return np.arange(self.width)
+
+    def trace(self, patterns: np.ndarray, role: str, woven: bool) -> None:
+        """Draw a line from its braille patterns."""
+        drawn = patterns > 0
+        met = self.depth.copy()
+        if role not in THIN:
+            self.depth += drawn
+        if woven:  # one turn in met + 1; a fourth line starts later, so as not to hide the third
+            turns = self.progress() // max(SHORTEST_TURN, self.width // 14)
+            drawn &= turns % (met + 1) == met // 3
+        self.dots[drawn] = patterns[drawn]
+        characters = BRAILLE if self.look.glyphs == "braille" else HALVES
+        self.put(drawn, line_letter(role, self.look) or characters[patterns[drawn]], role)
+
+    def _scatter(self, series: Series) -> np.ndarray:
+        return scatter(self.across(series.x), self.up(series.y), self.width, self.height)
+
+    def _points(self, series: Series) -> None:
+        self.put(self._scatter(series) > 0, sign(series.shape, series.role, self.look), series.role)
+
+    def _marks(self, series: Series) -> None:
+        """One that has left the frame points the way."""
+        x, y = np.asarray(series.x), self.up(series.y)
+        self.put((0, self.columns_of(x[y >= self.height])), "↑", series.role)
+        self.put((-1, self.columns_of(x[y < 0])), "↓", series.role)
+        self._points(series)
+
+    def _dots(self, series: Series) -> None:
+        """A crowd of points would bury the curves, so it is drawn small, and shares their cells where it can."""
+        patterns = self._scatter(series)
+        dot = sign("dots", series.role, self.look)
+        piled = np.count_nonzero(patterns) <= self.chars.size / PILED  # as at a few repeated x
+        if piled or len(series.x) <= self.chars.size / CROWD:
+            few = self.points <= self.chars.size / FEW and not series.minor
+            large = few and dot == "•" and self.look.glyphs == "braille"
+            self.put(patterns > 0, "●" if large else dot, series.role)
+            return
+        free = (patterns > 0) & (self.depth == 0)
+        if self.look.glyphs == "braille" and self.look.colours:
+            shared = (np.bitwise_count(patterns) <= 2) & (patterns > 0) & (self.depth > 0)  # more would blot it out
+            self.chars[shared] = BRAILLE[patterns[shared] | self.dots[shared]]
+            self.put(free, BRAILLE[patterns[free]], series.role)
+        else:
+            self.put(free, dot, series.role)
+
+    def _rule(self, series: Series, x: list[float], y: list[float]) -> None:
+        """It lies on a bar where that can be its background, and behind the bar elsewhere."""
+        drawn = (stroke(np.array(x), np.array(y), self.width, self.height) > 0) & ~self.bars
+        self.put(drawn, sign(series.shape, series.role, self.look), series.role)
+
+    def _level(self, series: Series) -> None:
+        for y in self.up(series.y):
+            self._rule(series, [0, self.width - 0.1], [y, y])
+
+    def _post(self, series: Series) -> None:
+        for x in self.across(series.x):
+            self._rule(series, [x, x], [0, self.height - 0.1])
+
+    # Areas
+
+    def _by_column(self, x: object, y: object) -> Array:
+        return np.asarray(np.interp(np.arange(self.width) + 0.5, self.across(x), self.up(y), np.nan, np.nan))
+
+    def _band(self, series: Series) -> None:
+        """Its edges are lines; where the theme has a tint, that fills it."""
+        if not len(series.x):
+            return
+        if self.look.tints:
+            low, high = (self._by_column(series.x, edge) for edge in series.y)
+            middles = np.arange(self.height)[::-1, None] + 0.5
+            inside = (middles >= low) & (middles <= high)
+            self.papers[inside] = self.ground[inside] = ROLES["lit"]
+        self._lines(series)
+
+    def _shade(self, series: Series) -> None:
+        """Without tints, the edges of the widest band stand for it."""
+        if not len(series.x):
+            return
+        if not self.look.tints:
+            self._lines(Series("curves", series.role, series.x, series.y[0]))
+            return
+        heights = slice_heights(self.height)
+        edges = [[self._by_column(series.x, edge) for edge in band] for band in series.y]
+        layers = np.sum([(heights >= low) & (heights <= high) for low, high in edges], axis=0)
+        levels = np.arange(len(SHADES) + 1.0)
+        cells = fill(layers, (levels[:, None] - levels) ** 2, self.look.glyphs)
+        roles = np.array([ROLES[role] for role in ("paper", *SHADES)])
+        free = self.chars == " "
+        self.ground = roles[cells.whole]
+        self.papers = np.where(free, roles[cells.upper], self.ground)
+        self.chars[free] = cells.blocks[free]
+        self.inks[free] = roles[cells.lower][free]
+
+    def _solids(self, roles: list[str], tops: Array) -> None:
+        """Columns that stand on the bottom edge. `tops`, (roles, width), is where each part ends, in cells."""
+        heights = slice_heights(self.height)
+        passed = (heights >= tops[:, None, None]).sum(axis=0)
+        layers = np.where(passed < len(roles), passed + 1, 0)
+        cost = 1 - np.eye(len(roles) + 1)
+        cost[0, 1:] = cost[1:, 0] = 4  # a bar's height matters more than where its parts meet
+        cells = fill(layers, cost, self.look.glyphs)
+        inks = np.array([ROLES["paper"], *(ROLES[solid(role)] for role in roles)])
+        if not self.look.colours:
+            filled = cells.whole > 0
+            textures = np.array([" ", *(self.look.spell(TEXTURES.get(role, "█")) for role in roles)], dtype=object)
+            self.chars[filled] = textures[cells.whole[filled]]
+            self.inks[filled] = inks[cells.whole[filled]]
+            self.bars |= filled
+            return
+        covered = cells.upper > 0
+        topped = ~covered & (cells.blocks != " ")
+        self.papers[covered] = self.ground[covered] = inks[cells.upper[covered]]
+        self.chars[covered | topped] = cells.blocks[covered | topped]
+        self.inks[covered | topped] = inks[cells.lower[covered | topped]]
+        self.bars |= topped
+
+    def _histogram(self, series: Series) -> None:
+        if not len(series.y):
+            return
+        bins = np.searchsorted(self.across(series.x), np.arange(self.width) + 0.5) - 1
+        heights = np.asarray(series.y)[np.clip(bins, 0, len(series.y) - 1)]
+        tops = np.nan_to_num(self.up(heights))
+        self._solids([series.role], np.where(heights > 0, np.maximum(tops, 0.1), 0)[None])
+
+    def _stacks(self, stacks: list[Series]) -> None:
+        centres = np.nan_to_num(self.across(stacks[0].x))
+        if not len(centres):
+            return
+        offsets = np.arange(self.width) + 0.5 - centres[:, None]
+        nearest = np.abs(offsets).argmin(axis=0)
+        offset = offsets[nearest, np.arange(self.width)] - 1e-6
+        slot = round(centres[1] - centres[0], 6) if len(centres) > 1 else self.width
+        width = min(slot - 1, WIDEST_BAR) if slot >= 2 else max(slot, 1)
+        with np.errstate(all="ignore"):
+            sums = np.cumsum([one.y for one in stacks], axis=0)
+        tops = np.minimum(np.nan_to_num(self.up(sums).reshape(sums.shape)), self.height - 1)[:, nearest]
+        self._solids([one.role for one in stacks], np.where((-width / 2 <= offset) & (offset < width / 2), tops, 0))
+
+    # Words
+
+    def _write(self, x: int, y: int, text: str, role: str) -> None:
+        end = self.text(x, y, text, role)
+        self.papers[y, x:end] = self.ground[y, x:end]
+
+    def _centred(self, x: int, y: int, text: str, role: str) -> None:
+        size = self.measure(text)
+        self._write(max(min(x - size // 2, self.width - size), 0), y, text, role)
+
+    def _note(self, series: Series) -> None:
+        """It climbs clear of any bar."""
+        columns, rows = self.columns_of(series.x), self.rows_of(series.y)
+        if not columns or not rows:
+            return
+        y = rows[0]
+        while y > 0 and (self.bars[y, columns[0]] or self.ground[y, columns[0]] in SOLIDS):
+            y -= 1
+        self._centred(columns[0], y, series.label, series.role)
+
+    def _excesses(self, series: list[Series], edge: int) -> None:
+        """If any two would touch, all shrink to their first character."""
+        beyond = [(column, one) for one in series if (self.up(one.y) > edge).any() for column in self.columns_of(one.x)]
+        crowded = any(
+            right - left < (self.measure(a.label) + self.measure(b.label)) / 2 + 1
+            for (left, a), (right, b) in pairwise(beyond)
+        )
+        for column, one in beyond:
+            label = one.label[:1] if crowded else one.label
+            self._centred(column, 0, label, one.role)
+
+    def _bracket(self, series: Series, y: int) -> tuple[int, int]:
+        """Give the columns of its ends."""
+        ends = np.nan_to_num(self.across(series.x))
+        left, right = (int(end) for end in np.clip([ends.min(), ends.max()], 0, self.width - 1))
+        start = "├" if ends.min() >= 0 else "‹"
+        stop = "┤" if ends.max() < self.width else "›"
+        self._write(left, y, start + "─" * (right - left - 1) + stop if right > left else "│", series.role)
+        return left, right
+
+    def _beside(self, left: int, right: int, label: str) -> list[int]:
+        """Where a label could start: after these columns, and before them."""
+        size = self.measure(label)
+        return [x for x in (right + 2, left - 1 - size) if 0 <= x <= self.width - size]
+
+    def _span(self, series: Series) -> None:
+        rows = self.rows_of(series.y)
+        if not rows or not len(series.x):
+            return
+        y = rows[0]
+        left, right = self._bracket(series, y)
+        if places := self._beside(left, right, series.label):  # at the end that the bracket runs to, if there is room
+            self._write(places[0 if series.x[-1] >= series.x[0] else -1], y, series.label, series.role)
+        else:
+            self._centred((left + right) // 2, min(y + 1, self.height - 1), series.label, series.role)
+
+    def _zone(self, series: Series) -> None:
+        if not len(series.x):
+            return
+        y = 0 if series.y[0] else self.height - 1
+        left, right = self._bracket(series, y)
+        if not series.label:
+            return
+        if right - left > self.measure(series.label) + 2:
+            self._centred((left + right + 1) // 2, y, f" {series.label} ", series.role)
+        elif places := self._beside(left, right, series.label):
+            self._write(places[0], y, series.label, series.role)

@@ -1,0 +1,245 @@
+"""Telling what a column holds: numbers, categories, or something that no model can use.
+
+Text is judged by its distinct values, so the cost of a column of categories does not grow with its length.
+"""
+
+import datetime
+import numbers
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from itertools import compress
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bvtui.arrays import LARGEST_PREDICTION, Array
+from bvtui.errors import quote
+from bvtui.tables import cell_formats
+from bvtui.tables.parsed_table import MAX_LEVELS, Column, Fault, library, tidy
+
+MOST_LABELS, MOST_ANSWERS = 20, 12
+SAMPLE = 200  # distinct values that are enough to tell a kind by
+CURRENCY_CODE = re.compile(r"[A-Z]{3} |[A-Z]{1,2}\$")
+UNIT = re.compile(r"..+|[mgshklV°]")  # the a of 1a, 2a and 3a is none
+FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
+REGIONS = frozenset(("EMEA", "APAC", "LATAM"))
+OPEN_ENDED = re.compile(r"\d+ ?\+|\d+ or more|(?:[<>]=?|[≤≥]) ?\d+")
+DATES = "holds dates or times"
+
+
+@dataclass(frozen=True)
+class Style:
+    """What the rest of a table says about its cells."""
+
+    mark: str | None = "."  # the decimal mark, where a column's own cells do not tell
+    typed: bool = False  # by people, into a file, so that 'North' and 'north ' are one category
+
+
+def read_series(series: Any, style: Style) -> Column:
+    """A column of a DataFrame."""
+    pd = library("pandas", "pandas", "data")
+
+    dtype = series.dtype
+    if dtype.kind in "iuf":
+        return _numbers(series.to_numpy(dtype=np.float64, na_value=np.nan), getattr(dtype, "subtype", dtype))
+    if dtype.kind in "mM" or isinstance(dtype, pd.PeriodDtype):
+        return _unusable(len(series), DATES)
+    try:
+        codes, distinct = pd.factorize(series)
+    except TypeError:
+        return _unusable(len(series), "holds neither numbers nor text")
+    if isinstance(dtype, pd.CategoricalDtype):
+        return _categories(codes, distinct.tolist(), dtype)
+    return _Cells(codes, distinct.tolist(), style, pd.Series([""]).dtype if style.typed else dtype).read()
+
+
+def read_array(array: NDArray[Any]) -> Column:
+    """A column of an array, without pandas."""
+    if array.dtype.kind in "iuf":
+        return _numbers(array.astype(np.float64), array.dtype)
+    if array.dtype.kind in "mM":
+        return _unusable(len(array), DATES)
+    _, first, codes = np.unique(array.astype(str), return_index=True, return_inverse=True)
+    distinct = ["" if cell is None or str(cell) == "nan" else cell for cell in array[first].tolist()]
+    return _Cells(codes, distinct, Style(), array.dtype).read()
+
+
+def number_name(value: float) -> str:
+    return repr(float(value) + 0.0).removesuffix(".0")
+
+
+def _numbers(values: Array, dtype: Any = np.dtype(np.float64), note: str = "") -> Column:  # noqa: B008
+    huge = np.flatnonzero(np.abs(values) > LARGEST_PREDICTION)
+    if len(huge):
+        reason = f"is too large, since numbers must be within ±{LARGEST_PREDICTION:g}; correct or empty the cell"
+        if np.isinf(values[huge[0]]):
+            reason = "is not a finite number; correct or empty the cell"
+        return Column(values, fault=Fault(int(huge[0]), values[huge[0]], reason))
+    return Column(values, dtype=dtype, note=note)
+
+
+def _unusable(rows: int, reason: str) -> Column:
+    return Column(np.zeros(rows), unusable=reason)
+
+
+def _spread(values: Array, codes: NDArray[np.intp]) -> Array:
+    """From one value for each distinct cell to one for each row. The code of an empty cell is −1."""
+    return np.append(values, np.nan)[codes]
+
+
+def _categories(codes: NDArray[np.intp], cells: Sequence[object], dtype: Any) -> Column:
+    """Equal cells share a level, and None is missing."""
+    distinct = list(dict.fromkeys(cell for cell in cells if cell is not None))
+    if len(distinct) > MAX_LEVELS:
+        return _unusable(len(codes), f"has {len(distinct):,} different texts, and a category may have {MAX_LEVELS}")
+    distinct.sort(key=lambda cell: (0, cell, "") if _is_real(cell) else (1, 0, str(cell)))
+    order: dict[object, int] = {cell: code for code, cell in enumerate(distinct)}
+    values = _spread(np.array([order.get(cell, np.nan) for cell in cells], dtype=np.float64), codes)
+    return Column(values, levels=tuple(map(_text, distinct)), categories=tuple(distinct), dtype=dtype)
+
+
+def _is_real(cell: Any) -> bool:
+    if isinstance(cell, int):
+        return not isinstance(cell, bool) and abs(cell) < 1e300  # a longer one has no float, and is read as text
+    return isinstance(cell, float | Decimal | numbers.Real)
+
+
+def _text(cell: Any) -> str:
+    return number_name(cell) if _is_real(cell) else tidy(cell)
+
+
+def _narrow(text: str) -> str:
+    """East Asian keyboards type digits and letters at double width."""
+    return text if text.isascii() else text.translate(FULL_WIDTH)
+
+
+class _Cells:
+    """A column of text, or of text mixed with other things."""
+
+    def __init__(self, codes: NDArray[np.intp], distinct: list[Any], style: Style, dtype: Any) -> None:
+        self.codes = codes
+        self.distinct = distinct
+        self.style = style
+        self.dtype = dtype
+        self.counts = np.bincount(codes[codes >= 0], minlength=len(distinct))
+        self.real = np.array([not isinstance(cell, str) and _is_real(cell) for cell in distinct], dtype=bool)
+        self.texts = [
+            "" if real else _narrow(str(cell).strip()) for cell, real in zip(distinct, self.real, strict=True)
+        ]
+        self.written = np.array([text.lower() not in cell_formats.MISSING_NUMBER for text in self.texts], dtype=bool)
+
+    def read(self) -> Column:
+        sample = self._sample()
+        dates = sum(isinstance(cell, datetime.timedelta) for cell in self.distinct[:SAMPLE])
+        dates += sum(bool(cell_formats.DATE.fullmatch(text)) for text in sample)
+        if dates > (len(sample) + self.real.sum()) / 2:
+            return _unusable(len(self.codes), DATES)
+        note = self._drop_unit(sample)
+        mark = cell_formats.decimal_mark(self._sample())
+        pattern = cell_formats.NUMBER[mark or self.style.mark or "."]
+        fits = np.fromiter(map(bool, map(pattern.fullmatch, self.texts)), dtype=bool, count=len(self.texts))
+        odd = self.written & ~fits
+        numeric = self.real | fits
+        if not odd.any() and numeric.any():
+            return self._as_numbers(mark, note)
+        if odd.sum() > 20 and self.counts[odd].sum() > len(self.codes) / 10 and numeric.any():
+            return _unusable(len(self.codes), "mixes numbers with many different texts")
+        # 0, 1, 2 and 3+ are the answers to a question, and not numbers with a slip among them.
+        answers = len(self.distinct) <= MOST_ANSWERS and all(map(OPEN_ENDED.fullmatch, compress(self.texts, odd)))
+        mostly = numeric.sum() > odd.sum() or self.counts[numeric].sum() >= self.counts[odd].sum()
+        if numeric.any() and mostly and not (answers and self.counts[odd].min() > 2):
+            return self._faulty(odd, "is not a number like the others in its column; correct or empty the cell")
+        amounts = sum(bool(cell_formats.AMOUNT.fullmatch(text)) for text in sample)
+        labels = len(sample) <= MOST_LABELS and len(self.codes) >= 3 * len(sample)  # such as grade 1 to grade 12
+        if len(sample) > 10 and amounts > 0.9 * len(sample) and not labels:
+            return _unusable(len(self.codes), "holds numbers with differing units or words")
+        if numeric.any() or amounts > len(sample) / 2:
+            return replace(self._as_categories(), note="mixes numbers with words, and is read as categories")
+        return self._as_categories()
+
+    def _sample(self) -> list[str]:
+        texts = list(compress(self.texts, self.written))
+        return texts[:: len(texts) // SAMPLE + 1]
+
+    def _faulty(self, wrong: NDArray[np.bool_], reason: str) -> Column:
+        position = int(np.argmax(np.append(wrong, False)[self.codes]))
+        fault = Fault(position, self.distinct[self.codes[position]], reason)
+        return Column(np.zeros(len(self.codes)), fault=fault)
+
+    def _drop_unit(self, sample: list[str]) -> str:
+        """Turn '12 kg' into '12', if most cells have that same unit."""
+        amounts = filter(None, map(cell_formats.AMOUNT.fullmatch, sample))
+        units = Counter((amount["before"] or "", amount["after"] or "") for amount in amounts)
+        for (before, after), count in units.most_common(1):
+            is_unit = CURRENCY_CODE.fullmatch(before) if before else UNIT.fullmatch(after)
+            if is_unit and count > max(1, 0.8 * len(sample)):
+                bare = [text.removeprefix(before).removesuffix(after) for text in self.texts]
+                self.texts = [
+                    new if cell_formats.is_number(new) else old for new, old in zip(bare, self.texts, strict=True)
+                ]
+                return f"is read as numbers, without the unit {quote(before + after)}"
+        return ""
+
+    def _as_numbers(self, mark: str | None, note: str) -> Column:
+        texts = list(compress(self.texts, self.written))
+        mark = mark or cell_formats.decimal_mark(texts)
+        if mark is None and self.style.mark:
+            mark = self.style.mark
+            grouped = next((text for text in texts if ("," if mark == "." else ".") in text), None)
+            if grouped:
+                note = f"is taken to have thousands separators, as in {quote(grouped)}"
+        if mark is None and (marked := self._containing(".,")).any():
+            return self._faulty(marked, "could have a decimal mark or a thousands separator; save the numbers without "
+                                "separators, or with another number of decimals")  # fmt: skip
+        values = np.full(len(self.distinct), np.nan)
+        values[self.real] = list(compress(self.distinct, self.real))
+        values[self.written] = cell_formats.to_numbers(texts, mark or ".")
+        signs = "".join(texts)
+        currencies = [sign for sign in cell_formats.CURRENCY if sign in signs]
+        if len(currencies) > 1:
+            rarest = min(currencies, key=signs.count)
+            return self._faulty(self._containing(rarest), "is in another currency than others in its column")
+        if "%" in signs:
+            bare = ~self._containing("%") & (np.abs(values) > 0)
+            if bare.any():
+                return self._faulty(bare, "has no % sign, unlike others in its column; write them all one way")
+            values /= 100
+            note = "is read as fractions: 50% is 0.5"
+        return _numbers(_spread(values, self.codes), note=note)
+
+    def _containing(self, signs: str) -> NDArray[np.bool_]:
+        found = np.array([any(sign in text for sign in signs) for text in self.texts], dtype=bool)
+        found &= self.written
+        return found
+
+    def _as_categories(self) -> Column:
+        if self.written.sum() > 10 * MAX_LEVELS:
+            return _unusable(len(self.codes), "holds identifiers or free text")
+        names = [_text(cell) for cell in self.distinct]
+        if not self.style.typed:
+            kept = [cell if name else None for cell, name in zip(self.distinct, names, strict=True)]
+            return _categories(self.codes, kept, self.dtype)
+        missing = cell_formats.MISSING
+        codes = all(re.fullmatch("[A-Z]{2}", name) for name in names if name) and self.written.sum() > 1
+        if codes or REGIONS.intersection(names):
+            missing = missing - {"na"}  # among EU and AS, it is North America
+        usual: dict[str, str] = {}
+        for i in np.argsort(-self.counts, kind="stable"):
+            usual.setdefault(fold(names[i]), names[i])
+        cells = [None if name.lower() in missing else usual[fold(name)] for name in names]
+        column = _categories(self.codes, cells, self.dtype)
+        for name, cell in zip(names, cells, strict=True):
+            if cell not in (None, name):
+                return replace(
+                    column, note=f"spells a category in several ways: {quote(name)} is read as {quote(cell)}"
+                )
+        return column
+
+
+def fold(name: str) -> str:
+    """What two spellings of a category share. Case is all that tells some short codes apart, such as Aa and AA."""
+    return _narrow(name).casefold().removesuffix(".") if len(name) > 2 or name.lower() == "no" else name

@@ -1,0 +1,57 @@
+"""Which keys the footer offers, and in what words."""
+
+from bvtui.engine.studies.picks import FIRST
+from bvtui.engine.world.standard_errors import FEWEST_TO_SETTLE
+from bvtui.tui.commands.actions import BY_KEY
+from bvtui.tui.commands.controller import Controller
+from bvtui.views.common.scene import Scene
+
+ALWAYS = {"t": "tour", "?": "help", "q": "quit"}
+
+
+def _wanted(controller: Controller, scene: Scene) -> dict[str, str]:
+    """By key, the most useful first."""
+    session, settings = controller.session, scene.settings
+    hints = {}
+    if session.view.cross_validates:
+        if BY_KEY["v"].applies(controller):
+            hints["v"] = "hide" if settings.reveal else "reveal"
+        if not session.running and scene.arrived < FIRST:
+            hints["."] = "next"
+    elif settings.wildest:
+        hints["w"] = "back"
+    elif scene.count >= FEWEST_TO_SETTLE and not scene.split.settled:
+        hints["w"] = "wildest"
+    if settings.zoom or controller.cramped:
+        hints["z"] = "next panel"
+    if controller.remedy is not None:
+        return hints | {"down": "choose", "enter": "apply", "u": "undo", "a": "feature", "tab": "parameters"}
+    if session.view.scope:
+        hints[";"] = "move x₀"
+    hints |= {"down": "choose", "right": "change"}
+    if BY_KEY["i"].applies(controller) and not session.view.cross_validates:
+        if scene.result.has_map:
+            hints[";"] = f"x₀ along x{scene.experiment.source.slice}"
+        hints["i"] = "input"
+    if not scene.experiment.knows_truth:
+        hints["o"] = "columns"
+    if scene.arrived >= scene.experiment.datasets:
+        hints["space"] = "replay"
+    else:
+        hints["space"] = "pause" if session.running else "go on"
+    if "chart" in session.view.keys:
+        hints["c"] = "stack" if settings.chart == "lines" else "lines"
+    if "details" in session.view.keys:
+        hints["d"] = "bars" if settings.details else "details"
+    return hints | {"ctrl+p": "presets"}
+
+
+def footer_hints(controller: Controller, scene: Scene, width: int) -> dict[str, tuple[str, str]]:
+    """Each action's keys and meaning. Those that are not always there give way from the right."""
+    spell = controller.look.spell
+    wanted = _wanted(controller, scene) | ALWAYS
+    hints = {key: (spell(BY_KEY[key].shown), spell(meaning)) for key, meaning in wanted.items()}
+    for key in reversed([key for key in hints if key not in ALWAYS]):
+        if sum(len(shown) + len(meaning) + 3 for shown, meaning in hints.values()) > width:
+            del hints[key]
+    return hints

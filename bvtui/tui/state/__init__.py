@@ -1,0 +1,1 @@
+"""What the explorer is showing and computing, with no Textual in it."""

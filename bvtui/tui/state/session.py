@@ -1,0 +1,282 @@
+"""The state of the explorer and what can be done to it. It knows nothing of widgets."""
+
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from bvtui.engine.experiment.changes import change
+from bvtui.engine.experiment.experiment import Experiment
+from bvtui.engine.results.limit import Limits
+from bvtui.engine.run.loop import Simulation
+from bvtui.engine.studies.decomposition import Result
+from bvtui.engine.table.column_names import carried
+from bvtui.engine.world.limits.search import known_limits
+from bvtui.errors import InputError
+from bvtui.files.setup import Setup
+from bvtui.lessons import captions
+from bvtui.lessons.lesson import Lesson, Stop
+from bvtui.tui.state import pace
+from bvtui.tui.state.history import History
+from bvtui.tui.state.work import SLICE, Progress, Request
+from bvtui.tui.state.worker import Worker
+from bvtui.views import VIEWS
+from bvtui.views.availability import available_settings, check_available, incomparable
+from bvtui.views.common.scene import Scene
+from bvtui.views.common.settings import ViewSettings
+from bvtui.views.common.view import View
+
+PATIENCE = 2 * SLICE  # how long the last experiment may stay up while the next is computed
+HOLD = 0.5  # seconds for which one dataset stays up while they race by
+
+
+class Session:
+    def __init__(self, setup: Setup, wake: Callable[[], None]) -> None:
+        self.worker = Worker(wake)
+        self.history = History()
+        self.speed: float = 1
+        self.lesson: Lesson | None = None
+        self.position = 0
+        self._caption = ""  # as it last read while the screen was the lesson's
+        self.shown: Progress | None = None  # in the last frame
+        self._held: tuple[float, Result] | None = None
+        self._range_limits: tuple[object, Limits] = None, []
+        self.start(setup)
+
+    def start(self, setup: Setup, play: bool | None = None) -> None:
+        """Take up a setup, paused at its count if it has one and from the first dataset if not."""
+        self.experiment, self.settings = (
+            setup.experiment,
+            available_settings(replace(setup.settings, arrived=None), setup.experiment),
+        )
+        self.pin = setup.pin  # kept at the same count, so that differences are on the same draws
+        self.goal = setup.experiment.datasets  # where playing stops
+        self.playing = setup.settings.arrived is None or bool(play)
+        if play and setup.settings.arrived is not None:
+            self.goal = setup.settings.arrived
+        self.count = float(min(1, self.goal) if self.playing else setup.settings.arrived or 0)
+        self._asked = time.monotonic()
+
+    # The numbers
+
+    @property
+    def view(self) -> View:
+        return VIEWS[self.settings.view].at(self.experiment)
+
+    @property
+    def request(self) -> Request:
+        settings, count = self.settings, int(self.count)
+        remedies = (settings.scope, settings.feature) if self.view.tries_remedies else None
+        choosing = self.view.cross_validates
+        return Request(self.experiment, count, remedies, self.pin, choosing, settings.folds if choosing else None)
+
+    def sync(self) -> None:
+        self.worker.ask(self.request)
+
+    def _answers(self, progress: Progress | None) -> bool:
+        """Whether progress is on what is being asked now, at whatever count."""
+        if progress is None:
+            return False
+        return progress.request.key == self.request.key and progress.result.datasets <= int(self.count)
+
+    @property
+    def answered(self) -> bool:
+        """Whether the worker has had its first say on the latest change."""
+        progress = self.worker.progress
+        return progress is not None and self._answers(progress) and (self.playing or progress.request == self.request)
+
+    @property
+    def behind(self) -> bool:
+        """Whether an earlier experiment may still be on screen."""
+        return not self._answers(self.shown) and self._patient
+
+    @property
+    def _patient(self) -> bool:
+        return time.monotonic() < self._asked + PATIENCE
+
+    @property
+    def waiting(self) -> bool:
+        """Whether a frame now would only repeat the last one, with a better one moments away."""
+        return self.behind and self.worker.progress is self.shown
+
+    @property
+    def arrived(self) -> int:
+        progress = self.worker.progress
+        if progress is None or not self._answers(progress):
+            return int(self.count)
+        return min(progress.result.datasets, (progress.choice or progress.result).datasets)
+
+    def scene(self) -> Scene:
+        return self._scene(self.worker.progress)
+
+    def next_frame(self) -> Scene:
+        """The scene, which is about to be shown. Later scenes keep some of it, so that the screen holds still."""
+        self.shown = progress = self.worker.progress
+        scene = self._scene(progress)
+        if scene.held and not self._holding(scene.result):
+            self._held = time.monotonic(), scene.held
+        if scene.limits:
+            self._range_limits = scene.experiment.key_apart_from_probe, scene.limits[:1]
+        self._caption = self.caption(scene)
+        return scene
+
+    def _scene(self, progress: Progress | None) -> Scene:
+        experiment = self.experiment
+        if progress and progress.request.experiment.key != experiment.key and self._patient:
+            experiment = progress.request.experiment  # whole, with its own parameters: never a mixture
+        settings = available_settings(self.settings, experiment)
+        if progress is None or progress.request.experiment.key != experiment.key:
+            return Scene(experiment, Simulation(experiment).result(), settings)
+        pinned = None
+        if self.pin and progress.pinned and progress.request.pin == self.pin:
+            pinned = Scene(self.pin, progress.pinned, settings, limits=known_limits(self.pin))
+        same_trial = progress.request.trial_key == replace(self.request, experiment=experiment).trial_key
+        same_folds = progress.request.choice_key == self.request.choice_key
+        world, range_limits = self._range_limits  # these outlast a move of x₀
+        return Scene(
+            experiment,
+            progress.result,
+            settings,
+            pilot=progress.pilot,
+            limits=known_limits(experiment) or (range_limits if world == experiment.key_apart_from_probe else []),
+            comparison=progress.comparison if same_trial else None,
+            pinned=pinned,
+            held=self._holding(progress.result) or progress.result,
+            failure=progress.failure,
+            choice=progress.choice if same_folds else None,
+            no_choice=progress.no_choice if same_folds else None,
+        )
+
+    def _holding(self, newest: Result) -> Result | None:
+        """While datasets race by, the result whose last dataset has been up for only a moment."""
+        if not (self._held and self.playing):
+            return None
+        since, held = self._held
+        racing = min(held.datasets, newest.datasets) > 8 and held.experiment is newest.experiment
+        return held if racing and time.monotonic() < since + HOLD else None
+
+    def setup(self) -> Setup:
+        """What reproduces the screen, once the datasets that have been asked for are in."""
+        count = self.arrived if self.playing else int(self.count)
+        arrived = None if count == self.experiment.datasets else count
+        return Setup(self.experiment, replace(self.settings, arrived=arrived), self.pin)
+
+    # Time
+
+    def tick(self, seconds: float) -> None:
+        if self._failed:
+            self.playing = False
+        elif self.playing and self.arrived >= self.count / 2 - 1:  # a slow model is not left far behind
+            self.count = pace.advance(self.count, seconds * self.speed, self.goal)
+            self.playing = self.count < self.goal
+
+    @property
+    def running(self) -> bool:
+        return not self._failed and (self.playing or self.arrived < int(self.count))
+
+    @property
+    def _failed(self) -> bool:
+        progress = self.worker.progress
+        return bool(progress and progress.failure and self._answers(progress))
+
+    def toggle(self) -> None:
+        if self.running:
+            self.playing, self.count = False, self.arrived
+        elif self.count >= self.experiment.datasets:
+            self.replay()
+        else:
+            self.playing, self.goal = True, self.experiment.datasets
+
+    def step(self) -> None:
+        wanted = (self.arrived if self.playing or self.count - self.arrived > 100 else int(self.count)) + 1
+        if wanted > self.experiment.datasets:
+            self.adopt(change(self.experiment, {"datasets": wanted}))
+        self.playing, self.count = False, wanted
+
+    def change_speed(self, by: int) -> None:
+        self.speed = pace.SPEEDS[min(max(pace.SPEEDS.index(self.speed) + by, 0), len(pace.SPEEDS) - 1)]
+
+    def finish(self) -> None:
+        if self.count >= self.experiment.datasets:
+            self.adopt(change(self.experiment, {"datasets": 10 * self.experiment.datasets}))
+        self.playing, self.count = False, self.experiment.datasets
+
+    def replay(self) -> None:
+        self.start(Setup(self.experiment, self.settings, self.pin))
+
+    # The experiment
+
+    def adopt(self, experiment: Experiment, remember: bool = True) -> None:
+        """Change the experiment and keep the count."""
+        if experiment == self.experiment:
+            return
+        if remember:
+            self.history.remember(self.experiment)
+        if experiment.datasets != self.experiment.datasets:
+            finished = self.count >= self.experiment.datasets
+            self.goal = experiment.datasets
+            self.count = experiment.datasets if finished else min(self.count, experiment.datasets)
+        if self.pin and incomparable(self.pin, experiment):
+            self.pin = None
+        feature = self.settings.feature and carried(self.settings.feature, self.experiment.source, experiment.source)
+        self.experiment, self.settings = (
+            experiment,
+            available_settings(replace(self.settings, feature=feature), experiment),
+        )
+        self._asked = time.monotonic()
+
+    def undo(self) -> None:
+        if not self.history.steps:
+            raise InputError("There is nothing to undo.")
+        self.adopt(self.history.steps.pop(), remember=False)
+
+    def change_settings(self, **changes: Any) -> None:
+        settings = replace(self.settings, **changes)
+        check_available(settings, self.experiment)
+        self.settings = settings
+        self._asked = time.monotonic()
+
+    def toggle_pin(self) -> None:
+        self.pin = None if self.pin == self.experiment else self.experiment
+        self._asked = time.monotonic()
+
+    # The lesson
+
+    @property
+    def stop(self) -> Stop | None:
+        return self.lesson.stops[self.position] if self.lesson else None
+
+    @property
+    def as_in_lesson(self) -> bool:
+        """Whether the step's words describe the screen."""
+        stop = self.stop
+        if stop is None or self.experiment != stop.setup.experiment or self.pin != stop.pin:
+            return False
+        theirs = stop.setup.settings
+        if VIEWS[theirs.view].cross_validates and (self.settings.view, self.settings.folds) != (
+            theirs.view,
+            theirs.folds,
+        ):
+            return False
+        return int(self.count) == stop.setup.settings.arrived or (stop.play and self.count <= self.goal)
+
+    def caption(self, scene: Scene) -> str:
+        """The step's words. Once they no longer describe the screen, their numbers stop following it."""
+        stop = self.stop
+        if stop is None:
+            return ""
+        if self.as_in_lesson and scene.experiment == self.experiment:
+            return captions.fill(stop.text, replace(scene, settings=stop.setup.settings))
+        return self._caption or captions.FIELD.sub(captions.UNKNOWN, stop.text)
+
+    def go_to(self, lesson: Lesson, position: int, animate: bool = True) -> None:
+        self.history = History()
+        self._caption = ""
+        self.lesson, self.position = lesson, min(max(position, 0), len(lesson.stops) - 1)
+        stop = lesson.stops[self.position]
+        self.start(replace(stop.setup, pin=stop.pin), play=stop.play and animate)
+
+    def leave_lesson(self) -> None:
+        self.pin = None if self.lesson else self.pin
+        self.lesson = None
+        self.change_settings(show=ViewSettings.show, zoom=None)

@@ -1,0 +1,53 @@
+"""A run that follows the count on screen, backwards too. A refusal ends it, and is kept to be shown."""
+
+from collections import deque
+from collections.abc import Callable
+from typing import Generic, TypeVar
+
+from bvtui.engine.run.loop import Run
+from bvtui.engine.studies.choice import Choice
+from bvtui.engine.studies.decomposition import Result
+from bvtui.errors import InputError
+
+Outcome = TypeVar("Outcome", Result, Choice)
+
+
+class Track(Generic[Outcome]):
+    def __init__(self) -> None:
+        self.key: object = None
+        self.run: Run[Outcome] | None = None
+        self.refusal: str | None = None
+        self._recent: deque[Outcome] = deque(maxlen=4)
+
+    def follow(self, key: object, count: int, start: Callable[[], Run[Outcome]]) -> None:
+        """Start afresh, unless the run that it has serves this key and this count."""
+        if key == self.key and (self.run is None or self.run.count <= count):
+            return
+        shown = [outcome for outcome in self._recent if outcome.datasets == count]
+        if key == self.key and self.run and shown:
+            self.run.rewind(shown[0])  # a pause asks for what is on screen, which a slow model has just passed
+            return
+        self.halt()
+        self._recent.clear()
+        try:
+            self.key, self.refusal, self.run = key, None, start()
+        except InputError as error:
+            self.key, self.refusal, self.run = key, error.reason, None
+
+    def step(self, count: int) -> bool:
+        try:
+            return self.run is not None and not self.refusal and self.run.step(count)
+        except InputError as error:
+            self.refusal = error.reason
+            self.halt()
+            return False
+
+    def outcome(self) -> Outcome | None:
+        """The same object for the same count, so that what it works out is worked out once."""
+        if self.run and not (self._recent and self._recent[-1].datasets == self.run.count):
+            self._recent.append(self.run.result())
+        return self._recent[-1] if self._recent else None
+
+    def halt(self) -> None:
+        if self.run:
+            self.run.halt()

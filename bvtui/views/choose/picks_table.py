@@ -1,0 +1,125 @@
+"""The table of view 6: one dataset's scores, and how often each row is picked over all of them."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from bvtui.engine.studies.choice import CandidateScore, Choice, Chosen
+from bvtui.engine.studies.picks import Pick
+from bvtui.views.choose.sentence import repeat_name, repeat_noun, score, standard_error
+from bvtui.views.common.heading import provenance
+from bvtui.views.common.scene import Scene
+from bvtui.views.common.text import Span, counted, knob_label, percent, short
+from bvtui.views.common.text_table import BLANK, Column, Entry, TextTable
+
+HIDDEN: Span = ("?", "faint")
+WINNER = "winner"
+ROOMY = 100  # columns
+
+
+def _share(share: float | None) -> Span:
+    return (percent(share).replace("over ", ">"), "text") if share else ("0%", "faint")
+
+
+def _names(scene: Scene) -> Column:
+    cells = [(short(value), "text") for value in scene.experiment.sweep.values]
+    cells.append((WINNER, "best"))
+    return Column(knob_label(scene.experiment), cells, max(len(text) for text, _ in cells), right=True)
+
+
+def _scores(scene: Scene, header: str, values: Iterable[float | None], role: str, spare: int = 0) -> Column:
+    """What needs the truth is a question mark until that is revealed."""
+    hidden = role == "total" and not scene.revealed
+    cells = [HIDDEN if hidden or value is None else (score(scene, value), role) for value in values]
+    return Column(header, cells, 7, role, spare=spare)
+
+
+def _one_dataset(scene: Scene, pick: Pick) -> list[Column]:
+    marks = [BLANK] * len(pick.cv)
+    if pick.simplest is not None:
+        marks[pick.simplest] = "◆", "median"
+    marks[pick.winner] = "★", "best"
+    scores = _scores(scene, "score", pick.cv, "mean")
+    spreads = [(standard_error(scene, pick, row), "dim") for row in range(len(pick.cv))]
+    columns = [Column("", marks, 1), scores, Column("s.e.", spreads, 6, joint="±", spare=4)]
+    if pick.errors is not None:
+        columns.append(_scores(scene, "true", pick.errors, "total"))
+    return columns
+
+
+def _shares(choice: Choice) -> list[Column]:
+    columns = [Column("★ picked", [_share(row.picked) for row in choice.rows], 8, "best", right=True)]
+    if choice.rows[0].picked_1se is not None:
+        columns.append(Column("◆ 1 s.e.", [_share(row.picked_1se) for row in choice.rows], 8, "median", right=True))
+    return columns
+
+
+def _key(choice: Choice) -> list[Entry]:
+    key = [Entry("★", "lowest score", "best")]
+    if choice.rows[0].picked_1se is not None:
+        key.append(Entry("◆", "simplest within 1 s.e.", "median"))
+    return key
+
+
+def _all_datasets(scene: Scene, choice: Choice) -> list[Column]:
+    """With a last row for each dataset's winner."""
+    records: list[CandidateScore | Chosen] = [*choice.rows, choice.chosen]
+    columns = [_scores(scene, "median score ", (record.cv_median for record in records), "mean", spare=2)]
+    if scene.revealed:
+        columns.append(_scores(scene, "median true", (record.median for record in records), "total", spare=1))
+    most = max(row.picked for row in choice.rows)
+    bars = [{"pile": share / most} for share in (*(row.picked for row in choice.rows), 0)]
+    return [*columns, *reversed(_shares(choice)), Column("", [], 6, spare=3, bars=bars)]
+
+
+def _with_rows(columns: Sequence[Column], rows: int) -> list[Column]:
+    """Each cut to this many rows, or filled up with blanks."""
+    return [replace(one, cells=[*one.cells, *[BLANK] * rows][:rows], bars=one.bars[:rows]) for one in columns]
+
+
+def picks_table(scene: Scene, columns: int) -> TextTable:
+    """Where room is short, the winner's row is left to the sentence."""
+    choice, pick, experiment = scene.choice, scene.pick, scene.experiment
+    rows = len(experiment.candidates)
+    table = TextTable("What is picked", _with_rows([_names(scene)], rows), picks="row", selected=experiment.selected)
+    if not choice or not pick:
+        return table
+    key = [entry for entry in provenance(experiment) if entry.mark == "too hopeful"]
+    shown, title = [_names(scene), *_one_dataset(scene, pick)], repeat_name(scene).capitalize()
+    if choice.datasets > 1:
+        shown += [Column("│", [("│", "border")] * (rows + 1), 1, "border"), *_all_datasets(scene, choice)]
+        title += f", and all {counted(choice.datasets, repeat_noun(experiment))}"
+        key.append(Entry(f"← {repeat_name(scene)} │", "all →", "dim"))
+        if columns >= ROOMY or scene.settings.zoom:
+            rows += 1
+    else:  # bars that are still empty keep the other columns where they will stay
+        shown.append(Column("", [], 1, bars=[{"pile": 0}] * rows))
+    if columns >= ROOMY:
+        shown = [replace(one, width=max(one.width, len(one.header)) + 2) if one.width > 1 else one for one in shown]
+    marks = _key(choice)
+    if choice.datasets == 1 and pick.simplest == pick.winner:
+        marks = marks[:1]
+    return replace(table, title=title, columns=_with_rows(shown, rows), key=[*key, *marks])
+
+
+def printed_picks(scene: Scene) -> TextTable:
+    """Every column for all the datasets, with each one's winner as a last row."""
+    choice = scene.choice
+    assert choice
+    records: list[CandidateScore | Chosen] = [*choice.rows, choice.chosen]
+
+    def means(header: str, field: str) -> Column:
+        marks = ["" if record.settled else "~" for record in records]
+        texts = [score(scene, getattr(record, field)) for record in records]
+        return Column(
+            header, [(text if text == "∞" else text + mark, "text") for text, mark in zip(texts, marks, strict=True)]
+        )
+
+    columns = [_names(scene), *_shares(choice)]
+    columns += [means("mean score", "cv"), _scores(scene, "median score", (r.cv_median for r in records), "mean")]
+    if scene.experiment.knows_truth:
+        columns += [means("mean true", "error"), _scores(scene, "median true", (r.median for r in records), "total")]
+    key = _key(choice)
+    if not all(record.settled for record in records):
+        key.append(Entry("~", "unsettled, so use the median"))
+    title = f"{choice.folds:,}-fold cross-validation · {counted(choice.datasets, repeat_noun(scene.experiment))}"
+    return TextTable(title, _with_rows(columns, len(records)), key)

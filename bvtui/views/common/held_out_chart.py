@@ -1,0 +1,64 @@
+"""A table with no curve or map to draw: what the fits made of rows that they had not seen."""
+
+import numpy as np
+
+from bvtui.arrays import Array
+from bvtui.engine.table.source import TableSource
+from bvtui.views.common.axes import Axis, linear_axis
+from bvtui.views.common.chart import Chart, Series
+from bvtui.views.common.scene import Scene
+from bvtui.views.common.text import clipped, row_title
+from bvtui.views.common.words import counts_mistakes
+
+FILLED = 0.8  # of a class's slot
+SHARE_AXIS = Axis(-0.04, 1.04, marks=((0, "0"), (0.5, "0.5"), (1, "1")))
+
+
+def label_axis(labels: Array) -> Axis:
+    """It holds a table's labels, bar one in a thousand at each end."""
+    low, high = np.quantile(labels[:: len(labels) // 20_000 + 1], [0.001, 0.999], method="nearest").tolist()
+    margin = (high - low) / 25 or max(abs(high), 1) / 2
+    return linear_axis(low - margin, high + margin)
+
+
+def held_out_chart(scene: Scene, table: TableSource, row: int, columns: int) -> Chart:
+    return _classes(scene, table, row, columns) if table.classes else _quantities(scene, table, row, columns)
+
+
+def _quantities(scene: Scene, table: TableSource, row: int, columns: int) -> Chart:
+    """A mean's distance from the diagonal is bias and noise, and the length of its bar is the spread of the fits."""
+    axis, target = label_axis(table.encoded.y), clipped(table.encoded.clean.target, 24)
+    ends = [axis.low, axis.high]
+    series = [Series("line", "noise", ends, ends, "exact")]
+    if scene.count:
+        rows = scene.result.held_out(row)
+        shown = np.argsort(rows.y, kind="stable")[:: len(rows.y) // max(columns, 1) + 1]  # more would hide one another
+        labels, centre, spread = rows.y[shown], rows.centre[shown], rows.spread[shown]
+        if spread.any():
+            heights = centre[:, None] + np.outer(spread, [-2, 2, np.nan])
+            series.append(Series("line", "cloud", labels.repeat(3), heights.ravel(), "± 2 s.d."))
+        series.append(Series("dots", "mean", labels, centre, "mean fit"))
+    title = f"Fit against actual · {row_title(scene, row)}"
+    return Chart(title, axis, axis, series, "actual", f"predicted {target}")
+
+
+def _classes(scene: Scene, table: TableSource, row: int, columns: int) -> Chart:
+    """Each class has a slot, in which its rows stand in order from the hardest."""
+    room = max((columns - 8) // table.classes - 1, 4)
+    marks = tuple((float(code), clipped(name, room)) for code, name in enumerate(table.class_names))
+    series = [Series("level", "probe", y=[0.5])]
+    voting = counts_mistakes(scene.experiment)
+    if scene.count:
+        rows = scene.result.held_out(row)
+        x = rows.y.copy()
+        for code in range(table.classes):
+            own = np.flatnonzero(rows.y == code)
+            x[own[np.argsort(rows.centre[own])]] += FILLED * ((np.arange(len(own)) + 0.5) / max(len(own), 1) - 0.5)
+        right = rows.centre > 0.5
+        labels = ("mostly right", "often wrong") if voting else ("over ½", "½ or less")
+        series.append(Series("dots", "bad", x[~right], rows.centre[~right], labels[1]))
+        series.append(Series("dots", "good", x[right], rows.centre[right], labels[0]))
+    title = "Rows got right" if voting else "P(the right class)"
+    y_name = "share of fits that are right" if voting else f"P(its class), by the {scene.experiment.loss.centre_name}"
+    x_axis = Axis(-0.5, table.classes - 0.5, marks=marks)
+    return Chart(f"{title} · {row_title(scene, row)}", x_axis, SHARE_AXIS, series, "class", y_name)

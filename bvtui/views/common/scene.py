@@ -1,0 +1,123 @@
+"""What is on show: how the screen is set, and the numbers behind it."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from bvtui.engine.batches import SCOPES
+from bvtui.engine.experiment.experiment import Experiment
+from bvtui.engine.results.error_split import CandidateResult, ErrorSplit
+from bvtui.engine.results.limit import Limit, Limits
+from bvtui.engine.studies.choice import Choice
+from bvtui.engine.studies.decomposition import Result
+from bvtui.engine.studies.picks import FIRST, Pick
+from bvtui.engine.studies.ranking import Diagnosis, Ranking
+from bvtui.engine.studies.remedy_comparison import RemedyComparison
+from bvtui.views.common.settings import FIXED_SCOPES, ViewSettings
+
+
+@dataclass(frozen=True)
+class Scene:
+    """Everything that one frame shows. All of it, bar the pinned scene, belongs to one experiment."""
+
+    experiment: Experiment
+    result: Result
+    settings: ViewSettings = field(default_factory=ViewSettings)
+    pilot: Result | None = None  # the first datasets, fitted ahead so that axes can be fixed from the start
+    limits: Limits = field(default_factory=list)  # a scope's list is missing until it has been found
+    comparison: RemedyComparison | None = None
+    pinned: "Scene | None" = None
+    held: Result | None = None  # a moment ago: its newest dataset stays up while they come too fast to see
+    failure: str | None = None
+    choice: Choice | None = None
+    no_choice: str | None = None  # why cross-validation cannot choose among these rows
+
+    @classmethod
+    def of(cls, result: Result, scope: str = "range", limit: bool = True) -> "Scene":
+        return cls(
+            result.experiment,
+            result,
+            ViewSettings(scope=scope),
+            result,
+            result.limits.find() if limit else result.limits.known,
+        )
+
+    @property
+    def scope(self) -> str:
+        if not self.experiment.knows_truth:
+            return "range"
+        return FIXED_SCOPES.get(self.settings.view, self.settings.scope)
+
+    @property
+    def count(self) -> int:
+        return self.result.datasets
+
+    @property
+    def arrived(self) -> int:
+        """The datasets that the view has, since cross-validation may lag behind the rest."""
+        return self.choice.datasets if self.choice else self.count
+
+    @property
+    def pick(self) -> Pick | None:
+        """The cross-validation on show: the newest while datasets come one by one, and then the first again."""
+        if not self.choice or not self.choice.datasets:
+            return None
+        return self.choice.pick(self.choice.datasets - 1 if self.choice.datasets <= FIRST else 0)
+
+    @property
+    def revealed(self) -> bool:
+        return self.settings.reveal and self.experiment.knows_truth
+
+    @property
+    def row(self) -> CandidateResult:
+        return self.result.rows[self.experiment.selected]
+
+    @property
+    def split(self) -> ErrorSplit:
+        return self.row.scope(self.scope)
+
+    @cached_property
+    def splits(self) -> list[ErrorSplit]:
+        return [row.scope(self.scope) for row in self.result.rows]
+
+    @cached_property
+    def ranking(self) -> Ranking:
+        return Ranking(self.result, self.scope, [self.limit(row) for row in range(len(self.splits))])
+
+    def diagnosis(self, row: int) -> Diagnosis:
+        return self.ranking.diagnosis(row)
+
+    @property
+    def best(self) -> int | None:
+        return self.ranking.best if self.count and len(self.splits) > 1 else None
+
+    @property
+    def any_infinite(self) -> bool:
+        return self.result.any_infinite(self.scope)
+
+    @property
+    def limits_found(self) -> bool:
+        return SCOPES.index(self.scope) < len(self.limits)
+
+    def limit_pending(self, row: int) -> bool:
+        return not self.limits_found and self.result.limits.possible(row)
+
+    def limit(self, row: int) -> Limit | None:
+        if self.count and self.splits[row].infinite:
+            return self.splits[row].limit
+        return self.limits[SCOPES.index(self.scope)][row] if self.limits_found else None
+
+    @property
+    def pinned_row_by_row(self) -> bool:
+        """Whether the pin is the same sweep in another setting."""
+        return self.experiment.same_sweep_elsewhere((self.pinned or self).experiment)
+
+    def pinned_split(self, row: int) -> ErrorSplit | None:
+        """What a row is compared with: the pinned row of the same value, or the pinned selection in another sweep."""
+        if self.pinned is None or not self.pinned.count:
+            return None
+        theirs, ours = self.pinned.experiment.sweep, self.experiment.sweep
+        if not self.pinned_row_by_row:
+            return self.pinned.row.scope(self.scope)
+        if (value := ours.values[row]) in theirs.values:
+            return self.pinned.result.rows[theirs.values.index(value)].scope(self.scope)
+        return None

@@ -1,0 +1,119 @@
+"""What charts against the swept knob share: their axes, which hold still while datasets arrive, and their frame."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from bvtui.arrays import Array
+from bvtui.engine.results.error_split import ErrorSplit
+from bvtui.engine.table.source import TableSource
+from bvtui.views.common.axes import Axis, linear_axis, log_axis, sweep_axis
+from bvtui.views.common.chart import Chart, Series
+from bvtui.views.common.scene import Scene
+from bvtui.views.common.text import knob_label, unconverged
+from bvtui.views.common.words import counts_mistakes, error_name
+
+MOST_MARKS = 14
+ALIKE = 6  # times the least error
+
+
+def pilot_splits(scene: Scene) -> list[ErrorSplit]:
+    return [row.scope(scene.scope) for row in (scene.pilot or scene.result).rows]
+
+
+def typical_errors(scene: Scene) -> list[float]:
+    """The rows' errors in the pilot, with their wildest datasets discounted. All are positive, and there is one."""
+    found = []
+    for split in pilot_splits(scene):
+        usual = min(split.formula, 3 * max(split.median, split.bias_part)) or split.formula
+        if scene.experiment.source.classes:  # no fit is wild, and one label's loss has no useful median
+            usual = split.formula
+        value = split.median if split.infinite else usual
+        if split.rounding_floor < value < math.inf:
+            found.append(value)
+    return found or [blind_error(scene)]
+
+
+def blind_error(scene: Scene) -> float:
+    """About the error of a model that ignores x, to size an axis when there is nothing better."""
+    source = scene.experiment.source
+    if source.classes:
+        return 0.5
+    if isinstance(source, TableSource):
+        return float(source.encoded.y.var()) or 1.0
+    return float(scene.result.truth.var() + scene.result.noise(scene.scope)[scene.experiment.selected]) or 1.0
+
+
+def error_axis(scene: Scene, lows: Sequence[float], depth: float) -> Axis:
+    """A log axis, down to the smallest of `lows` but at most `depth` times under the least error.
+
+    It is linear, and holds zero, for error rates and for a table's errors that are alike: the noise in bias + noise
+    would press that term against the total.
+    """
+    typical = typical_errors(scene)
+    alike = max(typical) <= ALIKE * min(typical)
+    if counts_mistakes(scene.experiment) or (alike and not scene.experiment.knows_truth):
+        return linear_axis(min([0, *lows]), 1.1 * max(typical))
+    least = min(typical)
+    floor = scene.result.noise(scene.scope).min() / 1.2 or math.inf
+    low = max(min(min(lows, default=0), floor), least / depth)
+    return log_axis(min(low, least / 1.2), min(3 * max(typical), 1e12 * least))
+
+
+def finite(splits: Sequence[ErrorSplit | None], value: Callable[[ErrorSplit], float]) -> Array:
+    """A value for each row, and a gap where the variance is infinite."""
+    return np.array([value(split) if split and not split.infinite else np.nan for split in splits])
+
+
+def curve(role: str, x: Array, y: Array, label: str, marked: Array | None = None) -> list[Series]:
+    """A line with a mark at each row, or at a few rows where there are many."""
+    if not np.isfinite(y).any():
+        return []
+    every = -(-len(x) // MOST_MARKS)
+    marks = y if marked is None else marked
+    line = Series("weave" if role in ("total", "measured") else "line", role, x, y)
+    return [line, Series("marks", role, x[::every], marks[::every], label)]
+
+
+def stopped_early(scene: Scene, x: Array, y: Array) -> list[Series]:
+    """A mark on each row that has not converged."""
+    stopped = np.array([unconverged(row) for row in scene.result.rows])
+    return [Series("marks", "warning", x[stopped], y[stopped], "not converged")] if stopped.any() else []
+
+
+def pinned_splits(scene: Scene) -> list[ErrorSplit | None]:
+    return [scene.pinned_split(row) for row in range(len(scene.experiment.candidates))]
+
+
+def ghost(scene: Scene, **values: Callable[[ErrorSplit], float]) -> list[Series]:
+    """The pinned result's lines, by the role of each one's twin. A small plot shows only the first."""
+    _, x = sweep_axis(scene.experiment.sweep)
+    pinned = pinned_splits(scene)
+    if not any(pinned):
+        return []
+    lines = [Series("weave", "ghost", x, finite(pinned, value), "pinned", twin=role) for role, value in values.items()]
+    return [lines[0], *(replace(line, minor=True) for line in lines[1:])]
+
+
+def against_sweep(scene: Scene, title: str, y_axis: Axis, series: list[Series], noise_label: str = "noise") -> Chart:
+    """Put the selected row and the noise behind the series."""
+    experiment = scene.experiment
+    x_axis, x = sweep_axis(experiment.sweep)
+    noise = scene.result.noise(scene.scope)
+    back = [Series("post", "probe", [x[experiment.selected]])]
+    if noise.min() < noise.max():
+        back.append(Series("line", "noise", x, noise, noise_label))
+    elif noise[0] and noise[0] >= y_axis.low:
+        back.append(Series("level", "noise", y=noise[:1], label=noise_label))
+    return Chart(
+        title,
+        x_axis,
+        y_axis,
+        back + series,
+        x_name=knob_label(experiment),
+        y_name=error_name(experiment),
+        click="row",
+        selected=x[experiment.selected],
+    )

@@ -1,0 +1,234 @@
+"""Text with roles, numbers of a steady width, and plainer spellings for plainer terminals."""
+
+import math
+import unicodedata
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from bvtui.engine.experiment.experiment import Experiment
+from bvtui.engine.results.error_split import UNFINISHED, CandidateResult, ErrorSplit
+from bvtui.engine.studies.remedy_comparison import RemedyOutcome
+from bvtui.engine.table.source import TableSource
+from bvtui.errors import printable
+from bvtui.options.estimator_parameter import Real
+from bvtui.options.kinds import plain
+from bvtui.views.common.scene import Scene
+
+Span = tuple[str, str]  # text and role
+Line = list[Span]
+Spell = Callable[[str], str]
+MOST_VALUES = 8  # of x₀, that are written out
+
+# What the Linux console's fonts lack.
+_CONSOLE = str.maketrans(
+    {"₀": "0", "★": "*", "▸": "►", "▶": "►", "‹": "<", "›": ">", "━": "─", "┄": "-", "┊": ":", "●": "■", "◆": "♦"}
+    | {"╭": "┌", "╮": "┐", "╰": "└", "╯": "┘", "✓": "ok", "✗": "x", "‖": "=", "−": "-", "\u0302": "^", "\u0304": "bar"}
+    | {"Δ": "d", "λ": "lambda", "▁": "_", "▂": "_", "▃": "▄", "▅": "▄", "▆": "▄", "▇": "█", "◇": "◊"}
+)
+_ASCII = _CONSOLE | str.maketrans(
+    {"√": "root ", "◇": "P", "½": "1/2"}
+    | {"²": "2", "σ": "sigma", "ε": "e", "π": "pi", "±": "+-", "≈": "~", "∞": "inf", "≥": ">=", "≤": "<=", "×": "x"}
+    | {"→": "->", "←": "<-", "↑": "^", "↓": "v", "…": "..", "·": "-", "•": "o", "○": "o", "▸": ">", "▶": ">", "–": "-"}
+    | {"●": "o", "◆": "+", "■": "#", "▲": "^", "▼": "v", "░": ":", "▒": "%", "▓": "%", "’": "'", "“": '"', "”": '"'}
+    | dict.fromkeys("─━", "-") | dict.fromkeys("│┤├", "|") | dict.fromkeys("╭╮╰╯┬┴", "+") | {"┄": ".", "‖": "="}
+    | dict.fromkeys("▃▄▅", "=") | dict.fromkeys("▆▇█", "#")
+)  # fmt: skip
+
+
+def console_spelling(text: str) -> str:
+    return text.translate(_CONSOLE)
+
+
+def ascii_spelling(text: str) -> str:
+    if text.isascii():
+        return text
+    text = text.replace("↑↓", "up/down").replace("←→", "left/right").translate(_ASCII)
+    letters = (c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
+    return "".join(letters).encode("ascii", "replace").decode()
+
+
+def carries_unicode(encoding: str | None) -> bool:
+    return (encoding or "").lower().startswith("utf")
+
+
+def spelling_for(encoding: str | None) -> Spell:
+    """Leave text alone where the stream can encode all of it."""
+    return str if carries_unicode(encoding) else ascii_spelling
+
+
+def scientific(value: float, digits: int) -> str:
+    mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
+    return f"{mantissa}e{int(exponent)}"
+
+
+def number(value: float) -> str:
+    """Three or four significant digits, in at most eight characters for all but absurd sizes."""
+    if not math.isfinite(value):
+        return "∞" if value > 0 else "-∞"
+    size = abs(value)
+    if size == 0:
+        return "0"
+    if not 0.001 <= size < 99_999:
+        return scientific(value, 3 if 1e-9 <= size < 1e99 else 2)
+    decimals = next(decimals for below, decimals in ((0.01, 5), (10, 4), (1000, 2), (math.inf, 0)) if size < below)
+    return f"{value:.{decimals}f}"
+
+
+def rough(value: float, signed: bool = False) -> str:
+    """Two or three significant digits, for differences and standard errors."""
+    size = abs(value)
+    if size == 0:
+        return " 0" if signed else "0"
+    if math.isinf(size):
+        digits = "∞"
+    elif size < 0.000095:
+        digits = scientific(size, 1)
+    elif size < 0.1:
+        digits = f"{size:.4f}"
+    elif size < 10:
+        digits = f"{size:.3f}" if size < 1 else f"{size:.2f}"
+    elif size < 9999:
+        digits = f"{size:.0f}"
+    else:
+        digits = scientific(size, 2)
+    if value < 0:
+        return f"-{digits}"
+    return f"+{digits}" if signed else digits
+
+
+def two_digits(value: float) -> str:
+    return short(float(f"{value:.2g}")) if math.isfinite(value) else number(value)
+
+
+def rounded_up(value: float) -> str:
+    """Two digits of a positive bound, which must not shrink."""
+    unit = 10.0 ** (math.floor(math.log10(value)) - 1)
+    return two_digits(math.ceil(value / unit) * unit)
+
+
+def probability(value: float) -> str:
+    """With the digits that tell it from 0, a half and 1."""
+    nearest = min(abs(value - mark) for mark in (0, 0.5, 1))
+    decimals = 2 if nearest < 1e-9 else min(max(math.ceil(-math.log10(nearest)), 2), 6)
+    return f"{value:.{decimals}f}"
+
+
+def percent(share: float) -> str:
+    if 0.995 <= share < 1:
+        return "over 99%"
+    if abs(share) < 0.0005:
+        return "under 0.1%" if share > 1e-12 else "0%"
+    return f"{share:.1%}" if abs(share) < 0.0095 else f"{share:.0%}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
+def amount(value: float, split: ErrorSplit) -> str:
+    """A number, unless it is only rounding error. A run that saw none of something has not shown it to be 0."""
+    return "≈ 0" if abs(value) <= split.rounding_floor else number(value)
+
+
+def total(value: float, split: ErrorSplit) -> str:
+    """An error that includes the noise, and so is never lost in rounding where there is any."""
+    return number(value) if split.noise_part else amount(value, split)
+
+
+def bias2(split: ErrorSplit) -> str:
+    """Or the loss's own bias, with the noise where they are lumped."""
+    if split.infinite or not split.is_split:
+        return "–"  # the mean fit may not exist
+    if split.bias_part < -split.bias2_floor:
+        return "–"  # a table's estimate, swamped by wild fits or by too large a σ
+    if split.bias2_resolved:
+        return number(split.bias_part)
+    return "≈ 0" if split.bias2_negligible else "–"
+
+
+def unsettled(split: ErrorSplit) -> bool:
+    """Whether there is an error of the model's own, and no interval for it."""
+    return not split.settled and _own_error(split) > split.rounding_floor
+
+
+def _own_error(split: ErrorSplit) -> float:
+    return split.formula if split.from_table or split.infinite else split.bias_part + split.variance
+
+
+def estimate(value: float, error: float) -> str:
+    """A number, without the decimals that its standard error makes meaningless."""
+    text = number(value)
+    if not error > 0 or "e" in text:
+        return text
+    return f"{value:.{min(len(text.partition('.')[2]), max(math.ceil(-math.log10(error / 2)), 0))}f}"
+
+
+def short(value: Any) -> str:
+    """A knob's value."""
+    if isinstance(value, Real):
+        return repr(float(value))
+    if not isinstance(value, float):
+        return plain(value)
+    return f"{value:.6g}".replace("e-0", "e-").replace("e+0", "e").replace("e+", "e")
+
+
+def clipped(name: str, room: int) -> str:
+    """A user's name for something, on one line of about this many characters."""
+    name = printable(" ".join(name.split()))
+    return name if len(name) <= room else f"{name[: room - 1]}…"
+
+
+def knob_label(experiment: Experiment) -> str:
+    return experiment.option(experiment.sweep.knob).label
+
+
+def row_name(scene: Scene, row: int | None = None) -> str:
+    """Such as "degree 3", "λ = 0.1" or "tree"."""
+    experiment = scene.experiment
+    value = short(experiment.sweep.values[experiment.selected if row is None else row])
+    if experiment.sweep.knob == "model":
+        return value
+    label = knob_label(experiment)
+    return f"{label} {value}" if label in ("degree", "depth", "width") else f"{label} = {value}"
+
+
+def unconverged(row: CandidateResult | RemedyOutcome) -> bool:
+    """Whether so many fits were stopped early that the row's numbers are not the model's own."""
+    return row.unconverged > UNFINISHED
+
+
+def row_title(scene: Scene, row: int | None = None) -> str:
+    """A row's name over a picture of it, which may be seen without the sentence."""
+    row = scene.experiment.selected if row is None else row
+    stopped = scene.count and unconverged(scene.result.rows[row])
+    return f"{row_name(scene, row)}, not converged" if stopped else row_name(scene, row)
+
+
+def point_name(point: Sequence[float]) -> str:
+    values = [short(value) for value in point]
+    if len(values) == 1:
+        return values[0]
+    if len(values) > 3 and len(set(values)) == 1:
+        values[1:-1] = ["…"]
+    elif len(values) > MOST_VALUES:
+        values[MOST_VALUES - 2 : -1] = ["…"]
+    return f"({', '.join(values)})"
+
+
+def scope_name(experiment: Experiment, scope: str) -> str:
+    source = experiment.source
+    if isinstance(source, TableSource):
+        return "on the test table" if source.encoded.test else "on held-out rows"
+    if scope == "x0":
+        return f"at x₀ = {point_name(source.point[: source.dimension])}"
+    return "over the test range" if source.test_range else "averaged over x"
+
+
+def where(scene: Scene) -> str:
+    return scope_name(scene.experiment, scene.scope)
+
+
+def narrowed(scene: Scene) -> bool:
+    """Whether errors are measured somewhere other than where the training points come from."""
+    source = scene.experiment.source
+    return not isinstance(source, TableSource) and (scene.scope == "x0" or source.test_range is not None)

@@ -1,0 +1,282 @@
+"""The main table: each row's error as a sum, and where the truth is known, that formula against measurement."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from bvtui.engine.results.error_split import CandidateResult, ErrorSplit
+from bvtui.views.common.error_bars import bar, parts
+from bvtui.views.common.heading import credit, pin_name, provenance
+from bvtui.views.common.scene import Scene
+from bvtui.views.common.text import (
+    Span,
+    amount,
+    bias2,
+    estimate,
+    knob_label,
+    number,
+    rough,
+    scientific,
+    short,
+    total,
+    two_digits,
+    unconverged,
+    unsettled,
+    where,
+)
+from bvtui.views.common.text_table import BLANK, Column, Entry, TextTable
+from bvtui.views.common.words import adds_votes, bias_includes_noise, bias_label, bias_name, counts_mistakes, error_name
+from bvtui.views.explore.errors_chart import bar_top
+
+AGREEMENT = 3  # standard errors. The rows share their test labels, so at 2 one run in twenty would lose most marks
+FEWEST_TO_AGREE = 30
+INFINITY: Span = ("∞", "warning")
+UNKNOWN: Span = ("–", "faint")
+PENDING: Span = ("…", "faint")
+
+
+@dataclass(frozen=True)
+class Cells:
+    """The text of one row."""
+
+    scene: Scene
+    index: int
+
+    @property
+    def row(self) -> CandidateResult:
+        return self.scene.result.rows[self.index]
+
+    @property
+    def split(self) -> ErrorSplit:
+        return self.scene.splits[self.index]
+
+    @property
+    def agrees(self) -> bool:
+        """Whether the formula and the measured error differ by no more than sampling error."""
+        split = self.split
+        if split.from_table or split.infinite or self.row.ill_conditioned or self.scene.count < FEWEST_TO_AGREE:
+            return False
+        return abs(split.gap) <= AGREEMENT * (split.gap_se or 0) + split.rounding_floor
+
+    def _checked(self, value: float, cell: Span) -> Span:
+        if self.row.ill_conditioned:
+            return f"{scientific(value, 1)}?" if math.isfinite(value) else "?", "warning"
+        return cell
+
+    def _term(self, value: float, cell: Span) -> Span:
+        return self._checked(value, (f"{cell[0]}!", "warning") if unconverged(self.row) else cell)
+
+    def bias2(self) -> Span:
+        if self.split.infinite or not self.split.is_split:
+            return UNKNOWN
+        role = "bias" if self.split.bias2_resolved else "dim"
+        return self._term(self.split.bias_part, (bias2(self.split), role))
+
+    def variance(self) -> Span:
+        if self.split.infinite:
+            return INFINITY
+        if self.scene.count == 1 or not self.split.is_split:
+            return UNKNOWN
+        return self._term(self.split.variance, (amount(self.split.variance, self.split), "variance"))
+
+    def noise(self) -> Span:
+        return number(self.split.noise_part), "noise"
+
+    def formula(self) -> Span:
+        if self.split.infinite:
+            return INFINITY
+        text = total(self.split.formula, self.split)
+        return self._term(self.split.formula, (f"{text}~" if unsettled(self.split) else text, "total"))
+
+    def measured(self) -> Span:
+        text = total(self.split.measured, self.split)
+        if math.isinf(self.split.measured):
+            return INFINITY
+        if self.split.infinite:
+            return f"{two_digits(self.split.measured)}~", "dim"
+        return self._checked(self.split.measured, (f"{text} ✓" if self.agrees else text, "text"))
+
+    def interval(self) -> Span:
+        if self.split.formula_se is not None:
+            return f"± {rough(2 * self.split.formula_se)}", "dim"
+        if self.row.ill_conditioned:
+            return "imprecise", "dim"
+        return ("unsettled", "dim") if unsettled(self.split) and not self.split.infinite else UNKNOWN
+
+    def gap(self) -> Span:
+        if self.row.ill_conditioned or self.split.infinite:
+            return UNKNOWN
+        if max(abs(self.split.gap), self.split.gap_se or 0) <= self.split.rounding_floor:
+            return rough(0, signed=True), "dim"
+        text = rough(self.split.gap, signed=True)
+        return (f"{text:7} ± {rough(2 * self.split.gap_se)}" if self.split.gap_se else text), "dim"
+
+    def median(self) -> Span:
+        return amount(self.split.median, self.split), "text" if self.scene.any_infinite else "dim"
+
+    def limit(self) -> Span:
+        if limit := self.scene.limit(self.index):
+            return INFINITY if limit.infinite else (estimate(limit.total, limit.total_se), "text")
+        return PENDING if self.scene.limit_pending(self.index) else UNKNOWN
+
+    def train(self) -> Span:
+        return amount(self.row.train, self.split), "text"
+
+    def disagreement(self) -> Span:
+        if self.scene.count == 1 or self.split.disagreement is None:
+            return UNKNOWN
+        return amount(self.split.disagreement, self.split), "text"
+
+    def change(self, value: Callable[[ErrorSplit], float]) -> Span:
+        """From the pinned result."""
+        scene, split = self.scene, self.split
+        if scene.pinned and scene.pinned.count != scene.count:
+            return PENDING  # different datasets would show as a difference
+        pinned = scene.pinned_split(self.index)
+        if pinned is None or split.infinite or pinned.infinite:
+            return UNKNOWN
+        moved = value(split) - value(pinned)
+        if math.isnan(moved) or (scene.pinned or scene).experiment.loss != scene.experiment.loss:
+            return UNKNOWN
+        if abs(moved) <= 1e-9 * split.formula + split.rounding_floor:
+            return rough(0, signed=True), "dim"
+        chance = 2 * math.hypot(split.integration_se, pinned.integration_se) if split.from_table else 0
+        if not (split.settled and pinned.settled and abs(moved) > max(split.formula / 500, chance)):
+            return rough(moved, signed=True), "dim"
+        return rough(moved, signed=True), "good" if moved < 0 else "bad"
+
+
+def _knob_column(scene: Scene) -> Column:
+    values = [short(value) for value in scene.experiment.sweep.values]
+    cells = [(f"{value} ★", "best") if i == scene.best else (f"{value}  ", "text") for i, value in enumerate(values)]
+    return Column(knob_label(scene.experiment), cells, min(2 + max(map(len, values)), 16), right=True)
+
+
+def _each(scene: Scene, cell: Callable[[Cells], Span]) -> list[Span]:
+    return [cell(Cells(scene, index)) if scene.count else BLANK for index in range(len(scene.experiment.candidates))]
+
+
+def _sum(scene: Scene) -> list[Column]:
+    """On a narrow screen a world's details take the place of the three terms."""
+    experiment = scene.experiment
+    spare = 7 if scene.settings.details and experiment.knows_truth else 0
+    columns = [
+        Column(bias_label(experiment), _each(scene, Cells.bias2), 7, "bias", spare=spare),
+        Column("variance", _each(scene, Cells.variance), 8, "variance", "+", spare=spare),
+    ]
+    if not bias_includes_noise(experiment):
+        width = max(5, *(len(number(noise)) for noise in scene.result.noise(scene.scope)))
+        columns.append(Column("noise", _each(scene, Cells.noise), width, "noise", "+", spare=spare))
+    name = "formula" if experiment.knows_truth else "error"
+    return [*columns, Column(name, _each(scene, Cells.formula), 8, "total", "=")]
+
+
+def _checks(scene: Scene) -> list[Column]:
+    """What follows the sum. A table's sum is its measured error, so there is nothing to check it against."""
+    experiment, details = scene.experiment, scene.settings.details
+    known = experiment.knows_truth
+    columns = []
+    if details or not known:
+        columns.append(Column("± 2 s.e.", _each(scene, Cells.interval), 9, spare=3))
+    if known:
+        columns.append(Column("measured", _each(scene, Cells.measured), 9, spare=4))
+    if details and known:
+        columns.append(Column(" gap ± 2 s.e.", _each(scene, Cells.gap), 16, spare=6))
+    if details or scene.any_infinite:
+        columns.append(Column("median", _each(scene, Cells.median), 7, spare=1 if scene.any_infinite else 5))
+    possible = any(scene.result.limits.possible(row) for row in range(len(experiment.candidates)))
+    if known and not experiment.source.classes and (details or possible):
+        columns.append(Column("limit", _each(scene, Cells.limit), 7, spare=9))
+    if details:
+        columns.append(Column("train", _each(scene, Cells.train), 7, spare=5))
+    if details and counts_mistakes(experiment):
+        columns.append(Column("disagreement", _each(scene, Cells.disagreement), spare=5))
+    return columns
+
+
+def _changes(scene: Scene, pinned: Scene) -> list[Column]:
+    def column(header: str, value: Callable[[ErrorSplit], float], spare: int) -> Column:
+        return Column(header, _each(scene, lambda cells: cells.change(value)), 7, "ghost", spare=spare)
+
+    def bias(split: ErrorSplit) -> float:
+        if not split.is_split or bias_includes_noise(pinned.experiment) != bias_includes_noise(scene.experiment):
+            return math.nan
+        if split.bias2_resolved:
+            return split.bias_part
+        return 0 if split.bias2_negligible else math.nan
+
+    return [
+        column(f" Δ {bias_label(scene.experiment)}", bias, spare=2),
+        column(" Δ var.", lambda split: split.variance, spare=2),
+        column(" Δ total", lambda split: split.formula, spare=0),
+    ]
+
+
+def _columns(scene: Scene) -> list[Column]:
+    columns = [_knob_column(scene), *_sum(scene), *_checks(scene)]
+    if scene.pinned:
+        columns += _changes(scene, scene.pinned)
+    if not scene.settings.details:
+        top = bar_top(scene)
+        bars = [bar(split, top) for split in scene.splits] or [{} for _ in scene.experiment.candidates]
+        columns.append(Column("", [BLANK] * len(bars), 10, spare=8, bars=bars))
+    return columns
+
+
+def _key(scene: Scene) -> list[Entry]:
+    """The marks that are in use, rarest first, since a narrow screen drops the last."""
+    splits = scene.splits
+    rows = [Cells(scene, index) for index in range(len(splits))]
+    barred = set() if scene.settings.details else {role for one in splits for role, size in parts(one).items() if size}
+    key = []
+    if any(row.ill_conditioned for row in scene.result.rows):
+        key.append(Entry("?", "lost to rounding", "warning"))
+    if any(map(unconverged, scene.result.rows)):
+        key.append(Entry("!", "not converged", "warning"))
+    if adds_votes(scene.experiment):
+        key.append(Entry("½", "vote is added to each class"))
+    if scene.pinned:
+        key.append(Entry("Δ", f"change from the pinned {pin_name(scene, scene.pinned)}", "ghost"))
+    if scene.best is not None:
+        key.append(Entry("★", "best by median" if scene.ranking.by_median else "best", "best"))
+    if any(split.infinite for split in splits):
+        key.append(Entry("∞", "infinite", "warning"))
+    if "gain" in barred:
+        key.append(Entry("▇", "bias that variance undoes", "gain"))
+    if any(unsettled(split) and not split.infinite for split in splits) or _measured_so_far(splits):
+        key.append(Entry("~", "unsettled", "total"))
+    if any(cells.bias2()[0] == "–" for cells in rows):
+        key.append(Entry("–", "cannot be told", "dim"))
+    if "unsplit" in barred:
+        meaning = f"{bias_name(scene.experiment)} or chance" if scene.experiment.knows_truth else "not split"
+        key.append(Entry("▇", meaning, "unsplit"))
+    if any(cells.bias2()[0] == "≈ 0" or cells.variance()[0] == "≈ 0" for cells in rows):
+        key.append(Entry("≈ 0", "too small to measure", "dim"))
+    if any(cells.agrees for cells in rows):
+        key.append(Entry("✓", "agrees with the formula"))
+    return key
+
+
+def _measured_so_far(splits: list[ErrorSplit]) -> bool:
+    return any(split.infinite and math.isfinite(split.measured) for split in splits)
+
+
+def _title(scene: Scene) -> str:
+    experiment = scene.experiment
+    name = error_name(experiment) if experiment.source.classes else "test error"
+    if experiment.knows_truth:
+        return f"Predicted and measured {name} · {where(scene)}"
+    trained = "" if experiment.sweep.knob == "n" else f" · trained on {experiment.source.n:,}"
+    return f"{name[0].upper()}{name[1:]} {where(scene)}{trained}"
+
+
+def decomposition_table(scene: Scene, columns: int) -> TextTable:
+    key = [*provenance(scene.experiment), *_key(scene), *credit(scene.experiment)]
+    return TextTable(_title(scene), _columns(scene), key, picks="row", selected=scene.experiment.selected)
+
+
+def printed_table(scene: Scene) -> TextTable:
+    """With every detail, since a page has no key to ask for them. What was read is printed beside it, in full."""
+    scene = replace(scene, settings=replace(scene.settings, details=True))
+    columns = [column for column in _columns(scene) if scene.limits_found or column.header != "limit"]
+    return TextTable(_title(scene), columns, _key(scene), picks="row", selected=scene.experiment.selected)

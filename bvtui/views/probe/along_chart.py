@@ -1,0 +1,92 @@
+"""Bias, variance and noise at each x."""
+
+import numpy as np
+
+from bvtui.arrays import Array
+from bvtui.engine.results.error_split import FLOOR, VAST
+from bvtui.views.common.axes import Axis, linear_axis, log_axis
+from bvtui.views.common.chart import Chart, Series
+from bvtui.views.common.fits_chart import input_axis, ranges, same_picture, smooth
+from bvtui.views.common.scene import Scene
+from bvtui.views.common.sweep_charts import blind_error
+from bvtui.views.common.text import row_title
+from bvtui.views.common.words import bias_name, counts_mistakes, error_name, input_name, sliced
+
+
+def _error_axis(scene: Scene) -> Axis:
+    """One axis serves every row but the wildest, so that stepping through them shows what changes."""
+    experiment, ahead = scene.experiment, scene.pilot or scene.result
+    if counts_mistakes(experiment):
+        terms = np.array([ahead.curves.bias2, ahead.curves.variance, ahead.curves.noise])
+        return linear_axis(min(1.1 * terms.min(), 0), max(1.05 * terms.max(), 0.1))
+    splits = [row.range for row in ahead.rows]
+    if sliced(experiment) or ranges(experiment):  # the chart shows more than is averaged
+        splits += [row.scope("x0") for row in ahead.rows]
+    typical = [min(split.formula, 3 * split.median) for split in splits if not split.infinite]
+    typical = [value for value in typical if value > 1e-20 * scene.result.truth.var()] or [blind_error(scene)]
+    headroom = 4 if experiment.source.classes else 20
+    own = 3 * ahead.rows[experiment.selected].range.median if ahead.datasets else 0
+    most = min(max(min(typical) * 1e3, own * headroom), min(typical) * 1e6)
+    return log_axis(min(typical) / 100, min(max(typical) * headroom, most))
+
+
+def _terms(scene: Scene) -> tuple[Array, Array, Array]:
+    """x, the bias with gaps where it cannot be told from chance, and the variance."""
+    result, row = scene.result, scene.experiment.selected
+    curves = result.curves
+    x, bias, variance = curves.x, curves.bias2[row], curves.variance[row]
+    if counts_mistakes(scene.experiment):
+        return x, bias, variance
+    if scene.experiment.loss.quadratic:
+        x, miss = smooth(result, curves.mean_fit[row] - curves.truth[row])
+        bias, variance = miss**2, np.exp(np.interp(x, curves.x, np.log(variance + 1e-300)))
+    else:
+        variance = np.where(np.maximum(bias, abs(variance)) > VAST, np.nan, variance)
+    return x, np.where(bias > FLOOR * variance / max(scene.count - 1, 1), bias, np.nan), variance
+
+
+def _noise(scene: Scene) -> list[Series]:
+    curves = scene.result.curves
+    noise = curves.noise[scene.experiment.selected]
+    if noise.min() < noise.max():
+        return [Series("line", "noise", *smooth(scene.result, noise), "noise")]
+    return [Series("level", "noise", y=noise[:1], label="noise")] if noise[0] else []
+
+
+def _split(scene: Scene, y_axis: Axis) -> list[Series]:
+    x, bias, variance = _terms(scene)
+    if scene.row.range.infinite and not scene.experiment.source.classes:
+        return [Series("line", "variance", x, variance, "variance so far, of ∞")]
+    name, noise = bias_name(scene.experiment), scene.result.noise("range")[scene.experiment.selected]
+    # Every tenth point that is clear of the line is marked, if chance alone would lie below the noise there.
+    drawn = np.isfinite(bias)
+    clear = ~(drawn | np.roll(drawn, 2) | np.roll(drawn, -2))
+    small = FLOOR * variance / (scene.count - 1) <= max(noise, y_axis.low * 100) / 10
+    every = max(len(x) // 12, 10)
+    hollow = x[::every][(clear & small)[::every]]
+    series = []
+    if len(hollow):
+        series.append(Series("hollow", "bias", hollow, np.full(len(hollow), y_axis.low), f"{name} ≈ 0"))
+    series.append(Series("line", "variance", x, variance, "variance"))
+    series.append(Series("line", "bias", x, bias, name if drawn.any() else ""))
+    return series
+
+
+def along_chart(scene: Scene, columns: int) -> Chart:
+    experiment, pinned = scene.experiment, scene.pinned
+    y_axis = _error_axis(scene)
+    title = f"Along the range · {row_title(scene)}"
+    if sliced(experiment):
+        title = f"Slice along {input_name(experiment)} · {row_title(scene)}"
+    if scene.count and scene.row.range.infinite and experiment.source.classes:
+        title += " · gaps are ∞"
+    series = [Series("post", "accent", [experiment.source.probe], label="x₀"), *_noise(scene)]
+    if scene.count > 1:
+        series += _split(scene, y_axis)
+    if pinned and pinned.count > 1 and not pinned.row.range.infinite and same_picture(scene, pinned):
+        x, bias, variance = _terms(pinned)
+        series.append(Series("weave", "ghost", x, bias, "pinned", twin="bias"))
+        series.append(Series("weave", "ghost", x, variance, "pinned", twin="variance"))
+    series += ranges(experiment)
+    names = input_name(experiment), error_name(experiment)
+    return Chart(title, input_axis(experiment), y_axis, series, *names, click="probe")

@@ -1,0 +1,177 @@
+"""The two steps of algebra for the loss in use, with every term measured.
+
+Words stand for f̂ and f̄, whose accents look alike.
+"""
+
+import math
+from dataclasses import dataclass
+
+from bvtui.engine.results.error_split import ErrorSplit
+from bvtui.engine.results.plot_data import Derivation
+from bvtui.views.common.scene import Scene
+from bvtui.views.common.text import Line, Span, amount, number, rough, row_title, total, where
+from bvtui.views.common.text_table import BLANK, Column, Entry, TextTable
+from bvtui.views.common.words import counts_mistakes, error_name
+
+KEY = (
+    Entry("f", "the truth"),
+    Entry("fit", "one dataset's"),
+    Entry("mean", "of all the fits"),
+    Entry("avg", "over the datasets"),
+)
+ROOMY = 100  # columns
+
+
+@dataclass(frozen=True)
+class Term:
+    symbols: str
+    value: str
+    role: str = "text"
+
+
+@dataclass(frozen=True)
+class Step:
+    heading: str
+    terms: tuple[Term, Term, Term, Term]  # the left side, and the three that add up to it
+
+
+def _key(scene: Scene) -> tuple[Entry, ...]:
+    loss = scene.experiment.loss
+    if not scene.experiment.source.classes:
+        return KEY
+    centre = KEY[2] if loss.quadratic else Entry("centre", f"the fits' {loss.centre_name}")
+    return Entry("L", f"expected {error_name(scene.experiment)}"), centre, KEY[0], KEY[3]
+
+
+def _model_loss(split: ErrorSplit) -> Term:
+    return Term("avg L(fit) − L(f)", f"{amount(split.formula - split.noise_part, split)} model")
+
+
+def _off_the_labels(scene: Scene) -> Step:
+    split = scene.split
+    luck = f"{rough(split.gap)} ± {rough(2 * split.gap_se)}" if split.gap_se else amount(split.gap, split)
+    terms = (
+        Term("avg loss(y, fit)", f"{total(split.measured, split)} measured", "measured"),
+        Term("L(f)", f"{number(split.noise_part)} noise", "noise"),
+        _model_loss(split),
+        Term("the labels' luck", "–" if split.infinite else luck, "dim"),
+    )
+    return Step("Labels are random, so even the truth loses. Split that off.", terms)
+
+
+def _at_the_centre(scene: Scene) -> Step:
+    """Nothing is squared, so there is no cross term: each part is the difference of two losses."""
+    split = scene.split
+    bias = "–" if split.infinite else amount(split.bias_part, split)
+    terms = (
+        _model_loss(split),
+        Term("L(centre) − L(f)", f"{bias} bias", "bias"),
+        Term("avg L(fit) − L(centre)", f"{amount(split.variance, split)} variance", "variance"),
+        Term("", ""),
+    )
+    return Step(f"Split the model's part at the fits' {scene.experiment.loss.centre_name}.", terms)
+
+
+def _off_the_noise(scene: Scene) -> Step:
+    split, found = scene.split, scene.result.derivation(scene.experiment.selected, scene.scope)
+    cross = rough(found.noise_cross)
+    if scene.count > 1:
+        cross += f" ± {rough(2 * found.noise_cross_se)}"
+    terms = (
+        Term("avg (y − fit)²", f"{total(split.measured, split)} measured", "measured"),
+        Term("avg ε²", f"{number(found.noise)} noise", "noise"),
+        Term("avg (f − fit)²", f"{amount(found.model_error, split)} model"),
+        Term("2 avg ε(f − fit)", f"{cross} → 0", "dim"),
+    )
+    return Step("A test label is y = f + ε. Split off its noise, ε.", terms)
+
+
+def _about_the_mean(scene: Scene) -> Step:
+    split, found = scene.split, scene.result.derivation(scene.experiment.selected, scene.scope)
+    exact = abs(found.mean_cross) <= 1e-11 * found.model_error + split.rounding_floor
+    cross = "0 by construction" if exact else rough(found.mean_cross, signed=True)
+    terms = (
+        Term("avg (f − fit)²", f"{amount(found.model_error, split)} model"),
+        Term("(f − mean)²", f"{amount(split.bias_part, split)} bias²", "bias"),
+        Term("avg (fit − mean)²", f"{amount(split.variance, split)} variance", "variance"),
+        Term("2(f − mean) avg (mean − fit)", cross, "dim"),
+    )
+    return Step("Split the model's error about the mean fit.", terms)
+
+
+def _shortcut(split: ErrorSplit, terms: Derivation) -> Line:
+    """With the digits that it takes to see the difference."""
+    ratio = max(terms.mean_square, 1e-300) / max(split.variance, split.rounding_floor, 1e-300)
+    digits = min(max(3 + math.ceil(math.log10(ratio)), 4), 15)
+    return [
+        ("Also    ", "accent"),
+        ("variance = avg fit² − mean² = ", "dim"),
+        (f"{terms.mean_square:#.{digits}g} − {terms.square_mean:#.{digits}g} = ", "text"),
+        (amount(split.variance, split), "variance"),
+    ]
+
+
+def _dissent(scene: Scene) -> Line:
+    """A fit that leaves the majority loses when the majority is right, and gains when it is wrong."""
+    split, predictions = scene.split, scene.result.predictions(scene.experiment.selected)
+    chance = predictions.truth if predictions.centre else 1 - predictions.truth
+    return [
+        ("Also    ", "accent"),
+        ("variance = disagreement × (2 P(centre is right) − 1) = ", "dim"),
+        (f"{rough(split.disagreement or 0)} × {rough(2 * chance - 1)}", "text"),
+    ]
+
+
+def _last_line(scene: Scene) -> Line:
+    experiment, split = scene.experiment, scene.split
+    if split.infinite and experiment.source.classes:
+        return [("A probability of zero for a class that occurs makes the log loss ∞.", "warning")]
+    if split.infinite:
+        return [("These are the datasets so far. In the long run the variance is ∞.", "warning")]
+    if counts_mistakes(experiment):
+        return _dissent(scene)
+    if not experiment.loss.quadratic:
+        return [
+            ("Also    ", "accent"),
+            ("variance = avg KL(centre, fit), a divergence, so it is never negative", "dim"),
+        ]
+    return _shortcut(split, scene.result.derivation(experiment.selected, scene.scope))
+
+
+def derivation_table(scene: Scene, columns: int) -> TextTable:
+    title = f"Why the formula holds · {row_title(scene)} · {where(scene)}"
+    if not scene.count:
+        return TextTable(title, [Column("", [BLANK] * 7)], _key(scene))
+    under_discussion = scene.settings.algebra
+    rows: list[list[Span]] = []
+    remarks: dict[int, Line] = {}
+    lit: list[int] = []
+    first = _off_the_labels(scene) if scene.experiment.source.classes else _off_the_noise(scene)
+    second = _about_the_mean(scene) if scene.experiment.loss.quadratic else _at_the_centre(scene)
+    for count, step in enumerate((first, second), 1):
+        heading = [(f"Step {count}  ", "accent"), (step.heading, "dim")]
+        symbols = [(_spaced(term.symbols, columns), "text") for term in step.terms]
+        values = [(term.value, term.role) for term in step.terms]
+        if under_discussion == count:
+            lit += range(len(rows), len(rows) + 3)
+        elif under_discussion:
+            heading, symbols, values = _faint(heading), _faint(symbols), _faint(values)
+        remarks[len(rows)] = heading
+        rows += [[BLANK] * 4, symbols, values]
+    shortcut = _last_line(scene)
+    remarks[len(rows)] = _faint(shortcut) if under_discussion else shortcut
+    rows.append([BLANK] * 4)
+    widths = (20, 18, 20, 28) if columns >= ROOMY else (15, 13, 16, 23 if scene.experiment.loss.quadratic else 18)
+    table = [
+        Column("", cells, max(width, *(len(text) for text, _ in cells)), joint=joint)
+        for cells, width, joint in zip(zip(*rows, strict=True), widths, ("", "=", "+", "+"), strict=True)
+    ]
+    return TextTable(title, table, _key(scene), remarks, lit=lit)
+
+
+def _spaced(symbols: str, columns: int) -> str:
+    return symbols if columns >= ROOMY else symbols.replace(" − ", "−").replace("avg (", "avg(")
+
+
+def _faint(line: Line) -> Line:
+    return [(text, "faint") for text, _ in line]
