@@ -1,23 +1,29 @@
 """bvtui from Python."""
 
 import time
-from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING, Any, Unpack
 
+import numpy as np
+
+from bvtui.arrays import Array
 from bvtui.engine.experiment.experiment import Experiment
-from bvtui.engine.run.loop import Simulation
 from bvtui.engine.studies import choice, decomposition
+from bvtui.engine.studies.cross_validation import cross_validation
+from bvtui.engine.studies.decomposition import Simulation
 from bvtui.engine.world.limits.search import limits
 from bvtui.errors import InputError, quote, suggest
 from bvtui.files.setup import Setup, build_setup, check_settings
+from bvtui.keywords import ExplorerOptions, Formula, Options, Screen
 from bvtui.render import export
-from bvtui.render.choices import choice_html, choice_text
 from bvtui.render.display import DISPLAY_OPTIONS
-from bvtui.render.reports import result_html, result_text
-from bvtui.render.trials import format_trial, trial_dict, trial_html
+from bvtui.render.reports import format_report, to_html
+from bvtui.views import report
 from bvtui.views.common.scene import Scene
-from bvtui.views.common.settings import SETTING_OPTIONS, ViewSettings
-from bvtui.views.headless import choice_scene, cross_validation, headless_scene
+from bvtui.views.common.settings import ViewSettings
+from bvtui.views.common.study import Report
+from bvtui.views.headless import headless_scene
+from bvtui.views.setting_options import SETTING_OPTIONS, change_settings
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -25,102 +31,238 @@ if TYPE_CHECKING:
 __all__ = ["Choice", "InputError", "Remedies", "Result", "choose", "explore", "remedies", "run", "stream"]
 
 
-class Result(decomposition.Result):
-    """The decomposition: `rows` has the numbers, and `grid`, `mean_fit`, `bias2` and `variance` the curves."""
+class _Shown:
+    """It prints as its command does, and a notebook shows it as a table."""
+
+    def _report(self) -> Report:
+        raise NotImplementedError
 
     def __repr__(self) -> str:
-        return result_text(Scene.of(self))
+        return format_report(self._report(), "table")
 
     def _repr_html_(self) -> str:
-        return result_html(Scene.of(self))
+        return to_html(self._report())
 
-    def figure(self, **screen: Any) -> "Figure":
+
+class Result(_Shown, decomposition.Result):
+    """The decomposition. `rows` has each candidate's numbers.
+
+    Where the truth is known there are curves too, as numpy arrays that no other result shares. `mean_fit`, `bias2`
+    and `variance` are (candidates, grid), and `curve @ weights` averages one over x.
+    """
+
+    def _report(self) -> Report:
+        return report(Scene.of(self))
+
+    @property
+    def grid(self) -> Array:
+        """The x that errors are averaged over; with several inputs, (points, inputs)."""
+        return self.plots.on_grid.x
+
+    @property
+    def weights(self) -> Array:
+        return self.plots.on_grid.weights
+
+    @property
+    def truth(self) -> Array:
+        return np.array(self.plots.on_grid.truth[self.experiment.selected])
+
+    @property
+    def mean_fit(self) -> Array:
+        return self.plots.on_grid.mean_fit.copy()
+
+    @property
+    def bias2(self) -> Array:
+        """Or the loss's own bias."""
+        return self.plots.on_grid.bias.copy()
+
+    @property
+    def variance(self) -> Array:
+        return self.plots.on_grid.variance.copy()
+
+    def figure(self, **screen: Unpack[Screen]) -> "Figure":
         """A matplotlib figure of a view's charts. Keywords are the screen's flags, such as `view` and `chart`."""
         settings = _figure_settings(self.experiment, ViewSettings(arrived=self.datasets), screen)
         return export.figure(headless_scene(self.experiment, settings, result=self))
 
 
-class Choice(choice.Choice):
-    """What cross-validation picks: `rows` has each row's score and share of the picks, and `chosen` the winner's."""
+class Choice(_Shown, choice.Choice):
+    """What cross-validation picks. `rows` has each candidate's score and picks, and `chosen` the winner's."""
 
-    __getstate__ = decomposition.Result.__getstate__  # which copes with a lambda for the truth
-    __setstate__ = decomposition.Result.__setstate__
+    @property
+    def _settings(self) -> ViewSettings:
+        return ViewSettings(view="choose", arrived=self.datasets, folds=self.folds, reveal=self.has_true_errors)
 
-    def __repr__(self) -> str:
-        return choice_text(choice_scene(self))
+    def _report(self) -> Report:
+        return report(headless_scene(self.experiment, self._settings, outcome=self, pictures=False))
 
-    def _repr_html_(self) -> str:
-        return choice_html(choice_scene(self))
-
-    def figure(self, **screen: Any) -> "Figure":
+    def figure(self, **screen: Unpack[Screen]) -> "Figure":
         """A matplotlib figure of the view. Keywords are the screen's flags, such as `zoom` and `reveal`."""
-        start = ViewSettings(view="choose", arrived=self.datasets, folds=self.folds, reveal=self.experiment.knows_truth)
-        settings = _figure_settings(self.experiment, start, screen)
-        same = (settings.arrived, settings.folds) == (self.datasets, self.folds)
-        return export.figure(headless_scene(self.experiment, settings, choice=self if same else None))
+        settings = _figure_settings(self.experiment, self._settings, screen)
+        same = (settings.view, settings.folds) == ("choose", self.folds)
+        return export.figure(headless_scene(self.experiment, settings, outcome=self if same else None))
 
 
-class Remedies:
-    """What each textbook remedy does to the selected model: `rows` has a dictionary for each, the best first."""
+class Remedies(_Shown):
+    """What each textbook remedy does to the selected model. `rows` has a dictionary for each, the best first."""
 
     def __init__(self, scene: Scene) -> None:
-        self._scene = scene
-        found = self.to_dict()
-        self.diagnosis, self.rows = found["diagnosis"], found["remedies"]
+        self._scene, found = scene, report(scene).data
+        self.diagnosis: str = found["diagnosis"]
+        self.rows: list[dict[str, Any]] = found["remedies"]
 
-    def __repr__(self) -> str:
-        return format_trial(self._scene, "table")
-
-    def _repr_html_(self) -> str:
-        return trial_html(self._scene)
+    def _report(self) -> Report:
+        return report(self._scene)
 
     def to_dict(self) -> dict[str, Any]:
         """What `bvtui remedies --format json` prints."""
-        return trial_dict(self._scene)
+        return self._report().data
 
     def figure(self) -> "Figure":
         """A matplotlib figure of the view."""
         return export.figure(self._scene)
 
 
-def _figure_settings(experiment: Experiment, start: ViewSettings, screen: dict[str, Any]) -> ViewSettings:
-    if unknown := min(screen.keys() - SETTING_OPTIONS, default=None):
-        raise InputError(f"{quote(unknown)} is not an option of a figure; {suggest(unknown, SETTING_OPTIONS)}")
-    settings = start.change(screen, experiment.source)
-    check_settings(Setup(experiment, settings))
-    return settings
+def run(**options: Unpack[Options]) -> Result:
+    """Fit every candidate to dataset after dataset, and split its test error into bias², variance and noise.
 
+    Parameters
+    ----------
+    **options
+        The command's options, with `lam` for `--lambda`. The main ones are `truth` or `data`, which say where
+        datasets come from; `model`, a name or a scikit-learn-style estimator; `sweep`; and `datasets`.
 
-def run(**options: Any) -> Result:
-    """Run an experiment to the end. Keywords are the command's options, with `lam` for `--lambda`."""
+    Returns
+    -------
+    Result
+        `result.rows[i].range` has candidate i's terms, averaged over x.
+
+    Raises
+    ------
+    InputError
+        If an option cannot be used. The message names it.
+
+    Examples
+    --------
+    A line misses a sine, and a cubic hardly does:
+
+    >>> line, cubic = run(truth="sin(x)", sweep="degree=1,3").rows
+    >>> round(line.range.bias2, 1), round(cubic.range.bias2, 1)
+    (0.2, 0.0)
+    """
     simulation = _simulation(options)
     return Result(simulation.advance(simulation.experiment.datasets).accumulator, simulation.experiment)
 
 
-def choose(folds: int | str | None = None, **options: Any) -> Choice:
-    """Cross-validate every row on every dataset. There are 10 folds unless given, and "n" leaves one out."""
-    setup = build_setup(options, None if folds is None else {"folds": folds})
+def stream(**options: Unpack[Options]) -> Iterator[Result]:
+    """Run an experiment, and yield its result as it grows.
+
+    Parameters
+    ----------
+    **options
+        As for `run`.
+
+    Yields
+    ------
+    Result
+        One each time the count has doubled, or a tenth of a second has passed. Each stays as it was yielded.
+
+    Examples
+    --------
+    >>> *early, last = stream(datasets=100)
+    >>> early[0].datasets, last.datasets
+    (1, 100)
+    """
+    return _grow(_simulation(options))
+
+
+def choose(folds: int | str | None = None, **options: Unpack[Options]) -> Choice:
+    """Cross-validate every candidate on every dataset, and count how often each is picked.
+
+    Parameters
+    ----------
+    folds
+        How many; 10 unless given. "n" leaves one point out at a time.
+    **options
+        As for `run`. The sweep has to be of one of the model's knobs.
+
+    Returns
+    -------
+    Choice
+        `choice.rows[i].picked` is the share of datasets in which candidate i had the lowest score.
+
+    Examples
+    --------
+    >>> line, cubic = choose(folds=5, sweep="degree=1,3", datasets=200).rows
+    >>> cubic.picked > 0.9
+    True
+    """
+    setup = _setup(options, {"folds": folds})
     found = cross_validation(setup.experiment, setup.settings.folds).advance(setup.experiment.datasets)
     return Choice(found.accumulator, setup.experiment, found.folds)
 
 
-def remedies(scope: str | None = None, feature: object = None, **options: Any) -> Remedies:
-    """Diagnose the selected model, and try each remedy on the same draws. `feature` is the one to try adding."""
-    given = {name: value for name, value in (("scope", scope), ("feature", feature)) if value is not None}
-    setup = build_setup(options, given)
+def remedies(scope: str | None = None, feature: Formula | None = None, **options: Unpack[Options]) -> Remedies:
+    """Diagnose the selected model, and try each textbook remedy on the same draws.
+
+    Parameters
+    ----------
+    scope
+        "range", to average errors over x, unless it is "x0".
+    feature
+        The feature to try adding, such as "x^3".
+    **options
+        As for `run`.
+
+    Returns
+    -------
+    Remedies
+        With a `diagnosis`, and `rows` that have the fields of `bvtui remedies --format json`.
+
+    Examples
+    --------
+    >>> tried = remedies(degree=1, datasets=400)
+    >>> tried.diagnosis, tried.rows[0]["said_to_fix"]
+    ('underfit', 'bias')
+    """
+    setup = _setup(options, {"scope": scope, "feature": feature})
     settings = ViewSettings(view="remedies", scope=setup.settings.scope, feature=setup.settings.feature)
     return Remedies(headless_scene(setup.experiment, settings))
 
 
-def stream(**options: Any) -> Iterator[Result]:
-    """Yield the result as it grows: each time the count has doubled, or a tenth of a second has passed."""
-    return _grow(_simulation(options))
+def explore(**options: Unpack[ExplorerOptions]) -> None:
+    """Open the explorer in this terminal, and return when it is closed.
+
+    Parameters
+    ----------
+    **options
+        As for `run`. Also the screen's flags, such as `view`; `pin`, the options in which an experiment to compare
+        with differs; and `glyphs`, `theme` and `fps`.
+
+    Examples
+    --------
+    >>> explore(model="knn", pin={"n": 80})  # doctest: +SKIP
+    """
+    from bvtui.tui.launch import launch
+
+    given: dict[str, Any] = dict(options)
+    display = {name: given.pop(name) for name in DISPLAY_OPTIONS if name in given}
+    settings = {name: given.pop(name) for name in SETTING_OPTIONS if name in given}
+    pin = given.pop("pin", None)
+    launch(_setup(given, settings, pin), **display)
 
 
-def _simulation(options: dict[str, Any]) -> Simulation:
-    experiment = build_setup(options).experiment
-    if experiment.knows_truth and not experiment.serialisable:
-        limits(experiment)  # now, because a Python function may read a variable that has changed by first use
+def _setup(options: Mapping[str, Any], settings: Mapping[str, Any], pin: Mapping[str, Any] | None = None) -> Setup:
+    given = dict(options)
+    if isinstance(given.get("param"), Mapping):
+        given |= given.pop("param")
+    return build_setup(given, {name: value for name, value in settings.items() if value is not None}, pin)
+
+
+def _simulation(options: Mapping[str, Any]) -> Simulation:
+    experiment = _setup(options, {}).experiment
+    if not experiment.serialisable:
+        limits(experiment.plan)  # now, because a Python function may read a variable that has changed by first use
     return Simulation(experiment)
 
 
@@ -135,11 +277,9 @@ def _grow(simulation: Simulation) -> Iterator[Result]:
         yield Result(simulation.result().accumulator, simulation.experiment)
 
 
-def explore(**options: Any) -> None:
-    """Open the explorer in this terminal. It also takes the screen's flags, `pin`, `glyphs`, `theme` and `fps`."""
-    from bvtui.tui.launch import launch
-
-    display = {name: options.pop(name) for name in DISPLAY_OPTIONS if name in options}
-    settings = {name: options.pop(name) for name in SETTING_OPTIONS if name in options}
-    pin = options.pop("pin", None)
-    launch(build_setup(options, settings, pin), **display)
+def _figure_settings(experiment: Experiment, start: ViewSettings, screen: Mapping[str, Any]) -> ViewSettings:
+    if unknown := min(screen.keys() - SETTING_OPTIONS, default=None):
+        raise InputError(f"{quote(unknown)} is not an option of a figure; {suggest(unknown, SETTING_OPTIONS)}")
+    settings = change_settings(start, screen, experiment.source)
+    check_settings(Setup(experiment, settings))
+    return settings

@@ -31,3 +31,7 @@ def suggest(word: str, known: Iterable[str]) -> str:
     names = list(known)
     close = get_close_matches(word.lower()[:60], names, n=1)
     return f"did you mean '{close[0]}'?" if close else f"choose from {', '.join(names)}"
+
+
+class BadValueAtPoint(InputError):
+    """A function gives a value that cannot be used at some x, which the reason names."""

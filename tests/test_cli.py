@@ -15,7 +15,7 @@ from pytest import approx
 import bvtui
 from bvtui.cli import join_range
 from bvtui.engine.experiment.experiment import OPTIONS
-from bvtui.views.common.settings import SETTING_OPTIONS
+from bvtui.views.setting_options import SETTING_OPTIONS
 from tests.support.terminal import BVTUI, Terminal
 
 

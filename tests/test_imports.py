@@ -22,6 +22,8 @@ LAYERS = [
     "lessons",
     "tui",
 ]
+ENGINE = ["batches", "draws", "window", "stats", "splitters", "losses", "source", "models", "plan", "results", "run"]
+ENGINE += ["world", "table", "experiment", "studies"]
 
 
 def imports(module):
@@ -40,8 +42,9 @@ def imports(module):
 
 def layer(module):
     """The command line and the Python functions are above all the layers."""
-    package = module.partition(".")[2].partition(".")[0]
-    return LAYERS.index(package) if package in LAYERS else len(LAYERS)
+    _, package, folder, *_ = [*module.split("."), "", ""]
+    inner = ENGINE.index(folder) if package == "engine" and folder else 0
+    return LAYERS.index(package) if package in LAYERS else len(LAYERS), inner
 
 
 def test_imports_have_no_circle():

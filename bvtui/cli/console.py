@@ -3,14 +3,15 @@
 import signal
 import sys
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from typing import Any
+from contextlib import closing
 
 import click
 
-from bvtui.engine.run.loop import Run
+from bvtui.views import VIEWS
+from bvtui.views.choose.report import CROSS_VALIDATION
 from bvtui.views.common.text import spelling_for
+from bvtui.views.headless import Computation
+from bvtui.views.wording import wording
 
 INTERRUPTED = 130
 
@@ -30,37 +31,32 @@ def say(message: str) -> None:
     click.echo(spelling_for(sys.stderr.encoding)(message), err=True)
 
 
-@contextmanager
-def progress(total: int, noun: str = "dataset") -> Iterator[Callable[[int], None]]:
-    """Show a bar on stderr once a run turns out to be long. Ctrl+C ends the block, and the caller goes on."""
+def compute(computation: Computation, limit: bool) -> bool:
+    """Run it, with a bar on stderr once that turns out to be long. False if Ctrl+C stopped it."""
     started = shown = time.monotonic()
-
-    def report(count: int) -> None:
-        nonlocal shown
-        now = time.monotonic()
-        if now - started > 0.5 and now - shown > 0.1 and sys.stderr.isatty():
-            shown = now
-            filled = 24 * count // total
-            left = (now - started) * (total - count) / max(count, 1)
-            bar = f"{'█' * filled}{'░' * (24 - filled)} {count:,} / {total:,} {noun}s, {left:,.0f} s left  "
-            click.echo(f"\r{spelling_for(sys.stderr.encoding)(bar)}", err=True, nl=False)
-
+    total, noun = computation.total, _noun(computation)
     try:
-        yield report
+        with closing(computation.steps(limit)) as counts:
+            for count in counts:
+                now = time.monotonic()
+                if now - started > 0.5 and now - shown > 0.1 and sys.stderr.isatty():
+                    shown, filled = now, 24 * count // total
+                    left = (now - started) * (total - count) / max(count, 1)
+                    bar = f"{'█' * filled}{'░' * (24 - filled)} {count:,} / {total:,} {noun}s, {left:,.0f} s left  "
+                    click.echo(f"\r{spelling_for(sys.stderr.encoding)(bar)}", err=True, nl=False)
     except KeyboardInterrupt:
-        pass
+        return False
     finally:
         if shown > started:
             click.echo(f"\r{' ' * 79}\r", err=True, nl=False)
+    return True
 
 
-def advance(run: Run[Any], total: int, noun: str = "dataset") -> None:
-    """Go on to the total, or until Ctrl+C."""
-    with progress(total, noun) as report:
-        for _ in run.batches(total):
-            report(run.count)
+def _noun(computation: Computation) -> str:
+    folded = VIEWS[computation.settings.view].study is CROSS_VALIDATION
+    return wording(computation.experiment).repeat_noun if folded else "dataset"
 
 
-def stop_early(count: int, total: int, noun: str = "dataset") -> None:
-    say(f"bvtui: stopped after {count:,} of {total:,} {noun}s")
+def stop_early(computation: Computation) -> None:
+    say(f"bvtui: stopped after {computation.run.count:,} of {computation.total:,} {_noun(computation)}s")
     sys.exit(INTERRUPTED)

@@ -16,7 +16,7 @@ from bvtui.files.setup import Setup, build_setup
 from bvtui.options.kinds import Choice
 from bvtui.options.option import SYNONYMS, Option
 from bvtui.render.display import DISPLAY_OPTIONS
-from bvtui.views.common.settings import SETTING_OPTIONS, Flag
+from bvtui.views.setting_options import SETTING_OPTIONS, Flag
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 

@@ -4,7 +4,7 @@ import click
 
 from bvtui.engine.experiment.experiment import OPTIONS
 from bvtui.render.display import DISPLAY_OPTIONS
-from bvtui.views.common.settings import SETTING_OPTIONS
+from bvtui.views.setting_options import SETTING_OPTIONS
 
 MAIN, OWN = "Main options", "Options of this command"
 # A flag goes under the first heading that names it.

@@ -7,10 +7,9 @@ from typing import Any
 
 import click
 
-from bvtui.cli.console import advance, say, show, stop_early
+from bvtui.cli.console import compute, say, show, stop_early
 from bvtui.cli.flags import display_flags, experiment_flags, flag, flags, setting_flags, setup_from, typed
 from bvtui.cli.help import Command
-from bvtui.engine.run.loop import Run, Simulation
 from bvtui.errors import InputError, quote
 from bvtui.files import saving
 from bvtui.files.setup import Setup
@@ -22,7 +21,7 @@ from bvtui.render import export
 from bvtui.render.display import DISPLAY_OPTIONS
 from bvtui.views import VIEWS
 from bvtui.views.common.text import counted
-from bvtui.views.headless import cross_validation, headless_scene
+from bvtui.views.headless import Computation
 
 AUTO = Option(name="auto", kind=Number(0.1, 3600), help="Play unattended, this many seconds a step.")
 force_flag = click.option("--force", is_flag=True, help="Replace the file if it exists.")
@@ -59,18 +58,10 @@ def figure(out: str, force: bool, **values: Any) -> None:
     """Draw the view's charts, or one panel with --zoom, as a figure for slides or print."""
     setup = setup_from(values)
     path = destination(out, export.FIGURE_SUFFIXES, force, [setup])
-    settings = setup.settings
-    total = setup.experiment.datasets if settings.arrived is None else settings.arrived
-    simulation = Simulation(setup.experiment)
-    choosing = cross_validation(setup.experiment, settings.folds) if VIEWS[settings.view].cross_validates else None
-    runs: list[Run[Any]] = [simulation, choosing] if choosing else [simulation]
-    for run in runs:
-        advance(run, total)
-        if run.count < total:
-            stop_early(run.count, total)
-    limit = not (choosing or VIEWS[settings.view].tries_remedies)  # no picture of theirs shows it
-    choice = choosing.result() if choosing else None
-    scene = headless_scene(setup.experiment, settings, setup.pin, simulation.result(), choice, limit)
+    computation, limit = Computation(setup.experiment, setup.settings), VIEWS[setup.settings.view].study.shows_limit
+    if not compute(computation, limit):
+        stop_early(computation)
+    scene = computation.scene(setup.pin, limit)
     save(path, export.figure_bytes(scene, path.suffix.lower().removeprefix(".")), force)
 
 

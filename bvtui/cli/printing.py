@@ -2,42 +2,55 @@
 
 import sys
 import textwrap
+from collections.abc import Callable
 from dataclasses import replace
-from itertools import zip_longest
+from functools import partial
 from typing import Any
 
 import click
 
-from bvtui.cli.console import advance, end_quietly_on_a_closed_pipe, progress, say, show, stop_early
+from bvtui.cli.console import compute, end_quietly_on_a_closed_pipe, say, show, stop_early
 from bvtui.cli.flags import experiment_flags, flag, flags, setup_from
 from bvtui.cli.help import Command
-from bvtui.engine.experiment.experiment import Experiment
-from bvtui.engine.run.loop import Simulation
-from bvtui.engine.studies.remedy_comparison import try_remedies
-from bvtui.engine.world.limits.search import limits
 from bvtui.errors import InputError
-from bvtui.files.setup import presets
+from bvtui.files.setup import Setup, presets
 from bvtui.options.kinds import Choice
 from bvtui.options.option import Option
-from bvtui.render.choices import format_choice
 from bvtui.render.display import DISPLAY_OPTIONS
-from bvtui.render.reports import FORMATS, format_result
-from bvtui.render.trials import format_trial
-from bvtui.views.choose.sentence import repeat_noun
-from bvtui.views.common.heading import reading
+from bvtui.render.reports import FORMATS, format_report
+from bvtui.views import report
 from bvtui.views.common.scene import Scene
-from bvtui.views.common.settings import SETTING_OPTIONS, ViewSettings
+from bvtui.views.common.settings import ViewSettings
 from bvtui.views.common.text import carries_unicode
-from bvtui.views.headless import choice_scene, cross_validation
+from bvtui.views.headless import Computation
+from bvtui.views.setting_options import SETTING_OPTIONS
 
 FORMAT = Option(name="format", kind=Choice(lambda: FORMATS), help="How to print; a table unless given.")
 
 
-def _say_what_was_read(experiment: Experiment, format: str) -> None:
-    """The other formats have a place for it."""
-    if format == "csv":
-        for line in reading(experiment):
+def _print_report(
+    setup: Setup, values: dict[str, Any], limit: bool, charts: Callable[[Scene], None] | None = None, **settings: Any
+) -> None:
+    """Run a view's study and print its report. After Ctrl+C, print what there is."""
+    format = FORMAT.parse(values["format"] or "table")
+    own = {name: getattr(setup.settings, name) for name in ("scope", "chart", "feature", "folds")}
+    computation = Computation(setup.experiment, ViewSettings(**own, **settings), pictures=False)
+    finished = compute(computation, limit)
+    if computation.run.count:
+        scene = computation.scene(limit=limit and finished)
+        if charts:
+            end_quietly_on_a_closed_pipe()
+            charts(replace(scene, pilot=scene.result))
+        found = report(scene)
+        for line in found.reading if format == "csv" else ():  # the other formats have a place for it
             say(line)
+        show(format_report(found, format, _glyphs(values) == "ascii" or not carries_unicode(sys.stdout.encoding)))
+    if not finished:
+        stop_early(computation)
+
+
+def _glyphs(values: dict[str, Any]) -> str | None:
+    return DISPLAY_OPTIONS["glyphs"].parse(values["glyphs"]) if values.get("glyphs") else None
 
 
 @click.command(cls=Command)
@@ -47,37 +60,14 @@ def _say_what_was_read(experiment: Experiment, format: str) -> None:
 @click.option("--limit/--no-limit", default=True, help="Compute the value for endless datasets; takes up to a second.")
 def run(plot: bool, limit: bool, **values: Any) -> None:
     """Print the decomposition, without a screen. Ctrl+C prints the result so far."""
-    setup = setup_from(values)
-    format = FORMAT.parse(values["format"] or "table")
-    glyphs = values["glyphs"] and DISPLAY_OPTIONS["glyphs"].parse(values["glyphs"])
-    if plot and format != "table":
-        raise InputError(f"charts cannot go into {format}; leave out --format", "plot")
-    simulation = Simulation(setup.experiment)
-    total = setup.experiment.datasets
-    finished = False
-    with progress(total) as report:
-        for _ in simulation.batches(total):
-            report(simulation.count)
-        if limit:
-            limits(setup.experiment)  # here, while Ctrl+C is still being caught
-        finished = True
-    result = simulation.result()
-    scope = setup.settings.scope
-    limit = limit and finished
-    ascii_only = glyphs == "ascii" or not carries_unicode(sys.stdout.encoding)
-    if result.datasets and plot:
+    setup, glyphs, charts = setup_from(values), _glyphs(values), None
+    if plot:
         from bvtui.render.cells.printout import print_charts
 
-        end_quietly_on_a_closed_pipe()
-        print_charts(
-            replace(Scene.of(result, scope, limit), settings=ViewSettings(scope=scope, chart=setup.settings.chart)),
-            glyphs,
-        )
-    if result.datasets:
-        _say_what_was_read(setup.experiment, format)
-        show(format_result(result, format, scope, limit, ascii_only))
-    if not finished:
-        stop_early(result.datasets, total)
+        if (format := FORMAT.parse(values["format"] or "table")) != "table":
+            raise InputError(f"charts cannot go into {format}; leave out --format", "plot")
+        charts = partial(print_charts, glyphs=glyphs)
+    _print_report(setup, values, limit, charts)
 
 
 @click.command(cls=Command, short_help="Try more data, fewer features and the other remedies.")
@@ -85,23 +75,7 @@ def run(plot: bool, limit: bool, **values: Any) -> None:
 @flags(flag(FORMAT), flag(SETTING_OPTIONS["scope"]), flag(SETTING_OPTIONS["feature"]))
 def remedies(**values: Any) -> None:
     """Diagnose the selected model, and try each textbook remedy on the same draws."""
-    setup = setup_from(values)
-    format = FORMAT.parse(values["format"] or "table")
-    total = setup.experiment.datasets
-    comparison = None
-    simulation = Simulation(setup.experiment)
-    trials = try_remedies(setup.experiment, setup.settings.scope, setup.settings.feature)
-    with progress(total) as report:
-        for _, latest in zip_longest(simulation.batches(total), trials):
-            comparison = latest or comparison
-            report(comparison.datasets if comparison else 0)
-        limits(setup.experiment)
-    if comparison:
-        scene = replace(Scene.of(simulation.result(), setup.settings.scope, limit=False), comparison=comparison)
-        _say_what_was_read(setup.experiment, format)
-        show(format_trial(scene, format, ascii_only=not carries_unicode(sys.stdout.encoding)))
-    if not comparison or comparison.datasets < total:
-        stop_early(comparison.datasets if comparison else 0, total)
+    _print_report(setup_from(values), values, limit=True, view="remedies")
 
 
 @click.command(cls=Command, short_help="Choose a model by cross-validation.")
@@ -109,16 +83,7 @@ def remedies(**values: Any) -> None:
 @flags(flag(FORMAT), flag(SETTING_OPTIONS["folds"]))
 def choose(**values: Any) -> None:
     """Print how often cross-validation picks each row, and what that costs. Ctrl+C prints the result so far."""
-    setup = setup_from(values)
-    format = FORMAT.parse(values["format"] or "table")
-    total, noun = setup.experiment.datasets, repeat_noun(setup.experiment)
-    choosing = cross_validation(setup.experiment, setup.settings.folds)
-    advance(choosing, total, noun)
-    if choosing.count:
-        _say_what_was_read(setup.experiment, format)
-        show(format_choice(choice_scene(choosing.result()), format, not carries_unicode(sys.stdout.encoding)))
-    if choosing.count < total:
-        stop_early(choosing.count, total, noun)
+    _print_report(setup_from(values), values, limit=False, view="choose", reveal=True)
 
 
 @click.command("presets", cls=Command)

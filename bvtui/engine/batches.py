@@ -1,5 +1,6 @@
 """What sources, models and losses hand to one another. Datasets are always on the last axis."""
 
+import importlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -47,7 +48,7 @@ class TestPoints:
     probe: int  # x₀
     aligned: bool = False  # panels end wherever a fit can step
     replicates: int = 0  # the nodes are this many sets of quasi-random points, and not an ordered rule
-    frames: Sequence[Any] = ()  # for each dataset, these and then its own points, as the table's rows came
+    frames: Sequence[Any] = ()  # for each dataset, these points in the form in which a table's rows came
 
     def __len__(self) -> int:
         return len(self.weights)
@@ -69,6 +70,12 @@ class TestPoints:
     def take(self, chosen: Any) -> "TestPoints":
         """For some of the datasets."""
         return self if self.shared else replace(self, x=self.x[..., chosen], t=self.t[..., chosen])
+
+    def followed_by(self, batch: Batch) -> "TestPoints":
+        """With each dataset's training points added at the end. These must be each dataset's own already."""
+        x, t = np.hstack([self.x, batch.x]), np.hstack([self.t, batch.t])
+        frames = list(map(stack_frames, self.frames, batch.frames))
+        return replace(self, x=x, t=t, weights=np.pad(self.weights, (0, len(batch.y))), frames=frames)
 
     def first(self, inputs: int) -> "TestPoints":
         return self if inputs == len(self.t) else replace(self, x=self.x[:inputs], t=self.t[:inputs])
@@ -135,3 +142,10 @@ class Fits:
 def lattice(across: tuple[float, float], up: tuple[float, float]) -> Array:
     """(2, points) of a map."""
     return np.reshape(np.meshgrid(np.linspace(*across, MAP_COLUMNS), np.linspace(*up, MAP_ROWS)), (2, -1))
+
+
+def stack_frames(top: Any, bottom: Any) -> Any:
+    """Two arrays or two DataFrames, one above the other."""
+    if isinstance(top, np.ndarray):
+        return np.concatenate([top, bottom])
+    return importlib.import_module("pandas").concat([top, bottom], ignore_index=True)

@@ -1,8 +1,193 @@
-"""Where datasets come from, and where their fits are tested."""
+"""Where datasets come from. Worlds and tables both meet this interface, so other code asks what a source offers."""
 
-from bvtui.engine.table.source import TableSource
-from bvtui.engine.world.source import World
+import sys
+from collections.abc import Mapping
+from typing import Any, ClassVar
 
-__all__ = ["Source", "TableSource", "World"]
+from bvtui.arrays import Array
+from bvtui.engine.losses.loss import Loss, TermName
+from bvtui.expressions.function import Function
+from bvtui.options.kinds import round_step, tidy
+from bvtui.options.option import Declared
+from bvtui.options.sweep import Sweep
 
-Source = World | TableSource
+Stretch = tuple[float, float]
+
+
+class Source(Declared):
+    """A frozen dataclass whose fields are options. The defaults here are those of a source with no truth."""
+
+    n: int  # points in each training set
+    seed: int
+    seen: int | None  # if it is given, a model gets only this many of the inputs
+    range: Stretch  # what is mapped to the standard window
+    slice: int  # the input that charts run along, counted from 1
+
+    has_truth: ClassVar[bool] = False  # the true function is known, and fresh labels can be drawn from it
+    scopes: ClassVar[tuple[str, ...]] = ("range",)  # where errors are measured; with a probe point, also "x0"
+    repeats_x: ClassVar[bool] = True  # two points can have the same x
+    reading_options: ClassVar[tuple[str, ...]] = ()  # a change to one of these reads a file again
+    gives_frames: ClassVar[bool] = False  # a user's estimator gets all the columns, in the form in which they came
+
+    # Options
+
+    def value(self, name: str) -> Any:
+        """An option's value in force, with any automatic one worked out."""
+        raise NotImplementedError
+
+    def uses(self, name: str) -> bool:
+        """Whether an option is in play. A rare one is not, until it is set."""
+        return not self.options[name].rare or self.given(name) != self.options[name].default
+
+    def refusal(self, name: str) -> str:
+        """Why an option of some source has no meaning for this one. Empty if it has one."""
+        raise NotImplementedError
+
+    def usual_values(self, name: str) -> tuple[Any, ...]:
+        """The values for a sweep of an option, or for the arrow keys to step through."""
+        return self.options[name].usual
+
+    def after_changes(self, changes: Mapping[str, Any], given: set[str]) -> "Source":
+        """Without the values that suited only what these changes have replaced."""
+        return self
+
+    def among_several_inputs(self) -> "Source":
+        """With any plain x in its functions written as x1."""
+        return self
+
+    @property
+    def serialisable(self) -> bool:
+        """Whether text is enough to rebuild it, so that it can go in a file or a command."""
+        raise NotImplementedError
+
+    @property
+    def files(self) -> list[str]:
+        """The names of the files that it was read from."""
+        return []
+
+    def check(self) -> None:
+        """Raise InputError if datasets cannot be drawn from it."""
+
+    def check_loss(self, loss: Loss) -> None:
+        """Raise InputError if its errors cannot be measured by this loss."""
+
+    def check_inputs(self, function: Function, option: str, available: int) -> None:
+        """Raise InputError unless it is clear which of the first `available` inputs a function names."""
+
+    # Inputs and labels
+
+    @property
+    def input_names(self) -> tuple[str, ...]:
+        """A category counts as one input for each of its levels."""
+        raise NotImplementedError
+
+    @property
+    def column_names(self) -> tuple[str, ...]:
+        """The inputs' names if they are the user's own, which an expression may use in place of x1, x2…"""
+        return ()
+
+    @property
+    def whole_inputs(self) -> dict[int, str]:
+        """Each input's name, by the count of inputs up to its end. The levels of a category make one entry."""
+        return dict(enumerate(self.input_names, 1))
+
+    @property
+    def dimension(self) -> int:
+        return len(self.input_names)
+
+    @property
+    def width(self) -> int:
+        """The number of inputs that a model is given."""
+        return min(self.seen or self.dimension, self.dimension)
+
+    @property
+    def class_names(self) -> tuple[str, ...]:
+        """Empty if the label is a quantity."""
+        raise NotImplementedError
+
+    @property
+    def classes(self) -> int:
+        return len(self.class_names)
+
+    @property
+    def random_design(self) -> bool:
+        """Whether x differs from one dataset to the next."""
+        return True
+
+    @property
+    def noisy(self) -> bool:
+        return True
+
+    # Where x lies
+
+    @property
+    def data_range(self) -> Stretch:
+        """The stretch of the charts' input that training points come from."""
+        return self.range
+
+    @property
+    def shown(self) -> Stretch:
+        """The stretch of it that charts cover."""
+        return self.data_range
+
+    @property
+    def point(self) -> tuple[float, ...]:
+        """The probe point x₀, with a value for each input. Empty if there is none."""
+        return ()
+
+    @property
+    def probe(self) -> float:
+        """x₀ along the charts' input."""
+        return self.point[self.slice - 1]
+
+    @property
+    def probe_step(self) -> float:
+        return round_step((self.range[1] - self.range[0]) / 40)
+
+    def snap(self, x: float) -> float:
+        """The round value on the charts that is nearest to x."""
+        (low, high), step = self.shown, self.probe_step
+        return min(max(tidy(round(x / step) * step), low), high)
+
+    # Datasets
+
+    def points(self, index: int) -> tuple[Array, Array]:
+        """One training set: x, which is (inputs, n), and y."""
+        raise NotImplementedError
+
+    @property
+    def size(self) -> int:
+        """The points that one user would have in hand, all of which cross-validation deals into folds."""
+        return self.n
+
+    @property
+    def most_n(self) -> int:
+        return sys.maxsize
+
+    @property
+    def test_size(self) -> int:
+        """Roughly how many points a fit with several inputs is tested at, for estimates of cost."""
+        raise NotImplementedError
+
+    @property
+    def usual_datasets(self) -> int:
+        raise NotImplementedError
+
+    @property
+    def learning_curve(self) -> Sweep:
+        """The sweep for a model whose own knobs are not known."""
+        raise NotImplementedError
+
+    # What its results have
+
+    def term_names(self, loss: Loss) -> tuple[TermName, ...]:
+        """The terms that can be told apart here."""
+        return loss.terms
+
+    def approximation(self, loss: Loss) -> str:
+        """Why those terms are only approximate. Empty if they are not."""
+        return ""
+
+    def account(self, loss: Loss) -> dict[str, Any]:
+        """What JSON says about the source, beyond its options."""
+        return {}

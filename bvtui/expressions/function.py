@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from bvtui.arrays import Array
-from bvtui.errors import InputError, quote
+from bvtui.errors import BadValueAtPoint, InputError, quote
 from bvtui.expressions.callables import PythonFunction
 from bvtui.expressions.grammar import parse
 from bvtui.expressions.notation import dialect, doubtful_input, tokenize, unwrap
@@ -101,7 +101,7 @@ class Function:
         """Like `at`, but the values have to be finite; `option` takes the blame."""
         y = self.at(x)
         if not np.isfinite(y).all():
-            raise InputError(f"{quote(self)} is not finite at x = {place(x, ~np.isfinite(y))}", option)
+            raise BadValueAtPoint(f"{quote(self)} is not finite at x = {place(x, ~np.isfinite(y))}", option)
         return y
 
     def _raw(self, x: Array) -> Array:

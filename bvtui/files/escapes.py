@@ -28,7 +28,7 @@ COMMAND = re.compile(
 SHORT_COMMANDS = (r"\nu", r"\ne", r"\ni")  # or a line that starts with u, e or i
 LINE_END = re.compile(r"(?:[.:;!?]|[^\W\d_]{2}|\\n)$")
 MATHS = re.compile(r"\$[^\s\d$][^$]{0,200}(?<!\s)\$")
-PROSE = ("title", "caption", "ask")
+PROSE_KEYS = ("title", "caption", "ask")
 SPACE_IN_EXPRESSION = re.compile(r"\\ne|\\r(?!ight|vert|floor|ceil)[a-z]+")
 
 
@@ -56,7 +56,7 @@ def keep_backslashes(text: str) -> str:
     starts = [
         mistake.start
         for mistake in _mistakes(text)
-        if mistake.key in PROSE or not SPACE_IN_EXPRESSION.fullmatch(mistake.escape)
+        if mistake.key in PROSE_KEYS or not SPACE_IN_EXPRESSION.fullmatch(mistake.escape)
     ]
     return "\\".join(text[start:stop] for start, stop in itertools.pairwise([0, *starts, len(text)]))
 

@@ -16,7 +16,8 @@ from bvtui.files.escapes import check_escapes
 from bvtui.files.table_paths import folder_of, from_folder
 from bvtui.files.version1 import read_version1
 from bvtui.views.availability import available_settings, check_available, incomparable
-from bvtui.views.common.settings import SETTING_OPTIONS, ViewSettings
+from bvtui.views.common.settings import ViewSettings
+from bvtui.views.setting_options import SETTING_OPTIONS, change_settings
 
 FORMAT_VERSION = 2
 MAX_BYTES = 1_000_000
@@ -153,7 +154,9 @@ def read_setup(path: Path) -> Setup:
 
 
 def _settings(document: Mapping[str, Any], source: Source | None = None) -> ViewSettings:
-    return ViewSettings().change({key: value for key, value in document.items() if key in SETTING_OPTIONS}, source)
+    return change_settings(
+        ViewSettings(), {key: value for key, value in document.items() if key in SETTING_OPTIONS}, source
+    )
 
 
 def build_setup(
@@ -174,10 +177,10 @@ def build_setup(
     experiment = apply(options, start.experiment)
     with inside("pin"):
         pinned = start.pin if pin is None else apply(pin, experiment)
-    as_in_lesson = start.settings
-    if experiment.knows_truth != start.experiment.knows_truth:  # a table that is typed wins over the file's view
-        as_in_lesson = available_settings(as_in_lesson, experiment)
-    setup = Setup(experiment, as_in_lesson.change(settings or {}, experiment.source), pinned)
+    stored = start.settings
+    if type(experiment.source) is not type(start.experiment.source):  # a typed table wins over the file's view
+        stored = available_settings(stored, experiment)
+    setup = Setup(experiment, change_settings(stored, settings or {}, experiment.source), pinned)
     check_settings(setup)
     return setup
 

@@ -9,7 +9,6 @@ from typing import Any
 from bvtui.engine.experiment.changes import change
 from bvtui.engine.experiment.description import describe, differences
 from bvtui.engine.experiment.experiment import OPTIONS, Experiment
-from bvtui.engine.table.source import TableSource
 from bvtui.errors import InputError
 from bvtui.files.setup import (
     FORMAT_VERSION,
@@ -20,13 +19,15 @@ from bvtui.files.setup import (
 )
 from bvtui.files.table_paths import folder_of, for_folder
 from bvtui.options.kinds import Interval, plain
-from bvtui.views.common.settings import SETTING_OPTIONS, ViewSettings
+from bvtui.views.common.settings import ViewSettings
+from bvtui.views.setting_options import SETTING_OPTIONS
+from bvtui.views.wording import wording
 
 
 def check_serialisable(setup: Setup, what: str) -> None:
     for experiment in filter(None, (setup.experiment, setup.pin)):
-        if isinstance(experiment.source, TableSource) and not experiment.source.serialisable:
-            raise InputError(f"{what} cannot hold a table from Python; save the table as a CSV file, and open that")
+        if not experiment.source.serialisable:
+            raise InputError(f"{what} cannot hold {wording(experiment).unserialisable}")
         if not experiment.serialisable:
             raise InputError(f"{what} cannot hold a Python function; type the truth as an expression")
         if experiment.estimator and (what == "A file" or not experiment.estimator.prototype.source):

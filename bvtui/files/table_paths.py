@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 
 from bvtui.engine.experiment.experiment import Experiment
-from bvtui.engine.table.source import TableSource
 from bvtui.errors import InputError, quote
 from bvtui.tables.bundled import PREFIX
 
@@ -60,6 +59,4 @@ def for_folder(options: Mapping[str, Any], folder: Path) -> dict[str, Any]:
 
 
 def table_files(experiment: Experiment) -> list[Path]:
-    source = experiment.source
-    sheets = [source.encoded.clean, source.encoded.test] if isinstance(source, TableSource) else []
-    return [_located(clean.source, Path.cwd()) for clean in sheets if clean and clean.source and _is_path(clean.source)]
+    return [_located(name, Path.cwd()) for name in experiment.source.files if _is_path(name)]

@@ -12,16 +12,16 @@ from bvtui.files.sharing import check_serialisable, settings_table, to_toml
 from bvtui.files.table_paths import folder_of, for_folder
 from bvtui.lessons.lesson import parse_lesson
 from bvtui.views import VIEWS
+from bvtui.views.choose.report import CROSS_VALIDATION
 
 
 def _first_caption(setup: Setup) -> str:
-    experiment = setup.experiment
-    if VIEWS[setup.settings.view].cross_validates:
+    if VIEWS[setup.settings.view].study is CROSS_VALIDATION:
         return "Cross-validation picks {pick}, with a score of {pick_cv}."
-    if not experiment.knows_truth:
-        return "The error is {measured}."
-    bias = "Bias² {bias2}" if experiment.loss.bias_key == "bias2" else "Bias {bias}"
-    return bias + " + variance {variance} + noise {noise} = {formula}."
+    return (
+        " + ".join(f"{name.label} {{{name.key}}}" for name in setup.experiment.term_names).capitalize()
+        + " = {formula}."
+    )
 
 
 def append_step(path: Path, setup: Setup) -> int:

@@ -8,15 +8,19 @@ from dataclasses import replace
 from bvtui.engine.batches import SCOPES
 from bvtui.engine.experiment.description import describe
 from bvtui.engine.experiment.experiment import Experiment
+from bvtui.engine.losses import LOSSES
+from bvtui.engine.results.error_split import ErrorSplit
 from bvtui.engine.results.limit import Limit
 from bvtui.errors import InputError, quote, suggest
 from bvtui.lessons import choice_fields
 from bvtui.views import VIEWS
+from bvtui.views.choose.report import CROSS_VALIDATION
 from bvtui.views.common.scene import Scene
 from bvtui.views.common.settings import ViewSettings
 from bvtui.views.common.text import (
+    MARKS,
     amount,
-    bias2,
+    bias_text,
     estimate,
     number,
     percent,
@@ -24,16 +28,16 @@ from bvtui.views.common.text import (
     rough,
     row_name,
     short,
+    term_text,
     total,
     two_digits,
     unconverged,
-    unsettled,
 )
-from bvtui.views.common.words import bias_includes_noise, counts_mistakes
+from bvtui.views.common.words import bias_includes_noise
 
 FIELD = re.compile(r"\{\{|\}\}|\{((?:(?:pinned|limit|x0|range)\.)*)([A-Za-z][A-Za-z0-9_]*)(?:@([\w.+-]+))?\}")
-UNKNOWN = "…"
-PARTS = {"bias2": "bias_part", "bias": "bias_part", "variance": "variance", "noise": "noise_part"}
+UNKNOWN, UNTOLD = "…", MARKS["unknown"]
+TERMS = {name.key: name.role for loss in LOSSES.values() for name in loss.terms}
 LUMPS = ("bias2_noise", "bias_noise")
 
 
@@ -56,31 +60,33 @@ def _limit_bias2(limit: Limit) -> str:
     return _backed(limit.bias2, limit) if limit.bias2 > limit.total_se else "≈ 0"
 
 
-def _average(name: str) -> Callable[[Scene], str]:
+def _rough(split: ErrorSplit, value: float) -> str:
     """Prose has no room for the table's marks, so an unsettled number is rounded and called rough."""
+    return f"about {two_digits(value)}" if split.unsettled and split.rounding_floor < abs(value) < math.inf else ""
 
+
+def _term(role: str) -> Callable[[Scene], str]:
     def say(scene: Scene) -> str:
-        split = scene.split
-        value = getattr(split, name)
-        if split.infinite and name != "measured":
-            return "∞"
-        if math.isnan(value):
-            return "–"
-        if unsettled(split) and split.rounding_floor < abs(value) < math.inf:
-            return f"about {two_digits(value)}"
-        return amount(value, split) if name == "variance" else total(value, split)
+        split, term = scene.split, scene.split.term(role)
+        assert term
+        spread = role == "variance" and not split.infinite  # a bias is given only once it is clear of chance
+        return (spread and _rough(split, term.value)) or term_text(split, term)
 
     return say
 
 
-def _share(*names: str) -> Callable[[Scene], str]:
+def _total(split: ErrorSplit, value: float) -> str:
+    return _rough(split, value) or total(value, split)
+
+
+def _share(*roles: str) -> Callable[[Scene], str]:
     """Shares add up to 100%, so that of a negative variance is negative."""
 
     def say(scene: Scene) -> str:
         if scene.split.infinite:
-            return "100%" if names == ("variance",) else "0%"
-        share = sum(getattr(scene.split, name) for name in names) / (scene.split.formula or 1)
-        return "–" if math.isnan(share) else percent(share)
+            return "100%" if "variance" in roles else "0%"
+        share = sum(term.value for term in scene.split.terms if term.name.role in roles) / (scene.split.formula or 1)
+        return UNTOLD if math.isnan(share) else percent(share)
 
     return say
 
@@ -88,7 +94,7 @@ def _share(*names: str) -> Callable[[Scene], str]:
 def _lump(scene: Scene) -> str:
     split = scene.split
     if split.bias_includes_noise or split.infinite or not split.is_split:
-        return bias2(split)
+        return bias_text(split)
     return number(split.bias_part + split.noise_part)
 
 
@@ -100,18 +106,18 @@ LIMITS = {
     "variance_share": _long_run(lambda limit: percent(limit.variance / (limit.total or 1)), "100%"),
 }
 NUMBERS: dict[str, Callable[[Scene], str]] = {
-    **dict.fromkeys(("bias2", "bias"), lambda scene: bias2(scene.split)),
+    **{key: _term(role) for key, role in TERMS.items()},
+    **{f"{key}_share": _share(role) for key, role in TERMS.items()},
     **dict.fromkeys(LUMPS, _lump),
-    **{f"{name}_share": _share("bias_part", "noise_part") for name in LUMPS},
+    **{f"{name}_share": _share("bias", "noise") for name in LUMPS},
     "disagreement": lambda scene: amount(scene.split.disagreement or 0, scene.split),
     "formula_se": lambda scene: "unknown" if scene.split.formula_se is None else rough(scene.split.formula_se),
-    **{name: _average(name) for name in ("variance", "formula", "measured")},
-    "noise": lambda scene: number(scene.split.noise_part),
+    "formula": lambda scene: "∞" if scene.split.infinite else _total(scene.split, scene.split.formula),
+    "measured": lambda scene: _total(scene.split, scene.split.measured),
     "median": lambda scene: amount(scene.split.median, scene.split),
-    **{f"{name}_share": _share(part) for name, part in PARTS.items()},
     "gap": lambda scene: rough(scene.split.gap, signed=True).strip(),
     "gap_se": lambda scene: rough(scene.split.gap_se or 0),
-    "train": lambda scene: amount(scene.row.train, scene.split),
+    "train": lambda scene: amount(scene.selected.train, scene.split),
     "limit": LIMITS["formula"],
     "wildest": lambda scene: f"{scene.split.wildest + 1:,}",
     "wildest_share": lambda scene: percent(scene.split.wildest_share),
@@ -123,16 +129,16 @@ NUMBERS: dict[str, Callable[[Scene], str]] = {
 
 def _lacks(experiment: Experiment, name: str, prefixes: str) -> str:
     """Why an experiment has no such number, if it has none."""
-    term, key = name.removesuffix("_share"), experiment.loss.bias_key
+    term, key = name.removesuffix("_share"), experiment.loss.bias.key
     if term.startswith("bias") and term.removesuffix("_noise") != key:
         return f"under {experiment.loss.name} loss the term is called {key}"
     if term in (key, "noise") and bias_includes_noise(experiment):
         return f"a table gives only their sum, {{{key}_noise}}, unless sigma is given"
-    if term == "disagreement" and not counts_mistakes(experiment):
+    if term == "disagreement" and not experiment.loss.counts_mistakes:
         return "it belongs to zero-one loss"
     needs_truth = term in ("gap", "gap_se", "limit", *choice_fields.NEED_TRUTH)
     needs_truth = needs_truth or "limit." in prefixes or "x0." in prefixes
-    return "it needs the truth, which a table does not give" if needs_truth and not experiment.knows_truth else ""
+    return "it needs the truth, which a table does not give" if needs_truth and not experiment.source.has_truth else ""
 
 
 def _option(experiment: Experiment, name: str) -> str:
@@ -178,7 +184,7 @@ def check(text: str, experiment: Experiment, pinned: Experiment | None) -> None:
 def check_view(text: str, settings: ViewSettings) -> None:
     """Cross-validation is done only in its own view, over the range, and not for a pin."""
     for match in FIELD.finditer(text):
-        if match[2] in choice_fields.FIELDS and (match[1] or not VIEWS[settings.view].cross_validates):
+        if match[2] in choice_fields.FIELDS and (match[1] or VIEWS[settings.view].study is not CROSS_VALIDATION):
             raise InputError(f'{match[0]} has no value in this step: it needs view = "choose", and takes no prefix')
 
 
@@ -202,9 +208,9 @@ def fill(text: str, scene: Scene) -> str:
         settings = replace(source.settings, view="explore", scope=scope)
         say = LIMITS[name] if "limit." in prefixes else NUMBERS[name]
         shown = replace(source, experiment=experiment, settings=settings)
-        unfinished = name.startswith(("bias", "variance")) and unconverged(shown.row)
+        unfinished = name.startswith(("bias", "variance")) and unconverged(shown.selected)
         said = say(shown)
-        if said == "–" and source.count < experiment.datasets:
+        if said == UNTOLD and source.count < experiment.datasets:
             return UNKNOWN
         return f"{said} (not converged)" if unfinished else said
 

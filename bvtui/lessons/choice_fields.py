@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from bvtui.engine.studies.choice import Choice
+from bvtui.engine.studies.choice import Choice, favourite
 from bvtui.engine.studies.picks import Pick
-from bvtui.views.choose.sentence import favourite, score
+from bvtui.views.choose.sentence import score
 from bvtui.views.common.scene import Scene
 from bvtui.views.common.text import percent, rough, row_name
 

@@ -7,7 +7,8 @@ from bvtui.engine.studies.decomposition import Result
 from bvtui.lessons import captions
 from bvtui.lessons.lesson import Lesson
 from bvtui.views.common.scene import Scene
-from bvtui.views.headless import Page, headless_scene
+from bvtui.views.headless import headless_scene
+from bvtui.views.page import Page
 
 KEPT = 8  # runs
 

@@ -9,7 +9,8 @@ from bvtui.errors import InputError, printable, quote, suggest
 from bvtui.files.setup import Setup, check_keys, check_settings, from_file, inside, parse_document, read_text, take
 from bvtui.files.table_paths import folder_of
 from bvtui.lessons import captions
-from bvtui.views.common.settings import SETTING_OPTIONS, ViewSettings
+from bvtui.views.common.settings import ViewSettings
+from bvtui.views.setting_options import SETTING_OPTIONS, change_settings
 
 TOURS = Path(__file__).parent / "tours"
 FIRST = ("story", "remedies", "beyond")  # the others stand alone, and follow by name
@@ -102,8 +103,10 @@ def _read_step(step: dict[str, Any], number: int, base: Experiment, earlier: lis
         experiment = from_file(take(step, "experiment", dict, {}), base, folder)
     with inside("pin"):
         pin = from_file(take(step, "pin", dict, {}), experiment, folder) if "pin" in step else None
-    settings = ViewSettings(arrived=experiment.datasets).change(
-        {k: v for k, v in step.items() if k in SETTING_OPTIONS and v != "all"}, experiment.source
+    settings = change_settings(
+        ViewSettings(arrived=experiment.datasets),
+        {k: v for k, v in step.items() if k in SETTING_OPTIONS and v != "all"},
+        experiment.source,
     )
     setup = Setup(experiment, settings)
     check_settings(replace(setup, pin=pin))

@@ -4,14 +4,11 @@ from collections.abc import Iterable
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
-from bvtui.engine.batches import SCOPES
 from bvtui.errors import InputError
-from bvtui.render.choices import format_choice
-from bvtui.render.reports import format_result
-from bvtui.render.trials import format_trial
-from bvtui.views import VIEWS
+from bvtui.render.reports import format_report
+from bvtui.views import report
 from bvtui.views.common.scene import Scene
-from bvtui.views.headless import Page
+from bvtui.views.page import Page
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -49,14 +46,6 @@ def handout_bytes(title: str, steps: Iterable[Page]) -> bytes:
 
 def table_bytes(scene: Scene, suffix: str) -> bytes:
     """The numbers as CSV or JSON, with the limits only if they have been found already."""
-    if VIEWS[scene.settings.view].cross_validates:
-        text = format_choice(scene, suffix)
-    elif VIEWS[scene.settings.view].tries_remedies and scene.comparison:
-        text = format_trial(scene, suffix)
-    elif scene.count:
-        found = len(scene.limits) == len(SCOPES)
-        text = format_result(scene.result.selecting(scene.experiment), suffix, limit=found)
-    else:
-        raise InputError("there are no numbers to save yet")
+    text = format_report(report(scene), suffix)
     marked = suffix == "csv" and not text.isascii()  # a spreadsheet needs the byte-order mark to read UTF-8
     return f"{text}\n".encode("utf-8-sig" if marked else "utf-8")

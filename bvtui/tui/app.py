@@ -21,7 +21,7 @@ from bvtui.files.setup import Setup
 from bvtui.lessons.lesson import Lesson
 from bvtui.render.display import THEME_NAMES, usable_glyphs
 from bvtui.render.theme import Look
-from bvtui.tui.commands import actions, opening
+from bvtui.tui.commands import actions
 from bvtui.tui.commands.background_io import BackgroundIO
 from bvtui.tui.commands.controller import Controller
 from bvtui.tui.input_queue import OrderlyApp
@@ -60,7 +60,6 @@ class Explorer(OrderlyApp, inherit_bindings=False):
         usable = usable_glyphs(getattr(sys.__stderr__, "encoding", None))
         look = Look(glyphs if glyphs in usable else usable[0], theme, self._colours())
         self.controller = Controller(self.session, self, look, usable)
-        self.controller.lists = opening.LISTS
         self.background_io = BackgroundIO(self, self.session)
         for name in THEME_NAMES:
             self.register_theme(textual_theme(Look(look.glyphs, name, look.colours)))

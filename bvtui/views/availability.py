@@ -17,7 +17,7 @@ def _unavailable(settings: ViewSettings, experiment: Experiment) -> dict[str, st
         reasons["view"] = f"'{view.name}' {NEEDS_TRUTH}"
     if settings.zoom and (reasons or settings.zoom not in view.at(experiment).panels):
         reasons["zoom"] = f"'{settings.zoom}' {NEEDS_TRUTH}"
-    if experiment.knows_truth:
+    if experiment.source.has_truth:
         return reasons
     if settings.scope == "x0":
         reasons["scope"] = f"'x0' {NEEDS_TRUTH}"
@@ -41,8 +41,14 @@ def available_settings(settings: ViewSettings, experiment: Experiment) -> ViewSe
 
 def incomparable(pin: Experiment, experiment: Experiment) -> str | None:
     """Why their errors cannot stand side by side."""
-    if pin.knows_truth != experiment.knows_truth:
+    if pin.source.has_truth != experiment.source.has_truth:
         return "a table cannot be compared with a known world"
     if bool(pin.source.classes) != bool(experiment.source.classes):
         return "classes cannot be compared with a quantity"
     return None
+
+
+def on_show(settings: ViewSettings, experiment: Experiment) -> ViewSettings:
+    """What a scene is given: those that are available, and the scope of a view that allows only one."""
+    settings = available_settings(settings, experiment)
+    return replace(settings, scope=VIEWS[settings.view].scope or settings.scope)

@@ -8,7 +8,7 @@ import numpy as np
 
 from bvtui.engine.experiment.changes import change
 from bvtui.engine.experiment.description import describe
-from bvtui.engine.run.loop import Simulation
+from bvtui.engine.studies.decomposition import Simulation
 from bvtui.engine.studies.ranking import Ranking
 
 LARGER, LARGER_IF_SLOW, SLOW = 25, 8, 1000  # times as many datasets; microseconds
@@ -64,7 +64,9 @@ def check(experiment):
     groups = experiment.model.name, experiment.loss.name
     result = Simulation(experiment).advance(experiment.datasets)
     larger = change(experiment, {"seed": experiment.source.seed + 10**7})
-    larger = Simulation(larger).advance((LARGER if experiment.cost < SLOW else LARGER_IF_SLOW) * experiment.datasets)
+    larger = Simulation(larger).advance(
+        (LARGER if experiment.plan.cost < SLOW else LARGER_IF_SLOW) * experiment.datasets
+    )
     for s, scope in enumerate(("range", "x0")):
         truths = [_truth(larger, row, scope) for row in range(len(result.rows))]
         about = f"{describe(experiment)} {scope}"

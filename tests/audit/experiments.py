@@ -4,6 +4,7 @@ import random
 
 from bvtui.engine.experiment.changes import change
 from bvtui.engine.experiment.experiment import Experiment
+from bvtui.engine.world.oracle import oracle_of
 from bvtui.errors import InputError
 
 RANGES = [(-3, 3), (-1, 1), (0, 1), (0, 10), (-2, 5)]
@@ -158,7 +159,7 @@ def experiment(number, models=tuple(KNOBS)):
             made = change(Experiment(), _options(chance, model))
         except InputError:
             continue
-        cost = made.cost + len(made.candidates) * len(made.oracle.test_points) / 100
+        cost = made.plan.cost + len(made.candidates) * len(oracle_of(made.plan).test_points) / 100
         sizes = [size for size in (40, 100, 100, 300, 1000, 4000) if size * cost < 100_000 or size <= 100]
         made = change(made, {"datasets": chance.choice(sizes), "jobs": 1})
         return made.select(chance.randrange(len(made.candidates)))

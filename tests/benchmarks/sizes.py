@@ -9,7 +9,7 @@ from bvtui.engine.models import MODELS
 from bvtui.files.setup import presets
 from bvtui.files.sharing import command
 from bvtui.render.cells.printout import to_svg
-from bvtui.render.reports import format_result
+from bvtui.render.export import table_bytes
 from bvtui.views import VIEWS
 from tests.support.driving import explorer
 
@@ -40,7 +40,7 @@ async def screens(options, size):
             app.app.picture()
             times[f"view {view}"] = f"{1e3 * (time.perf_counter() - start):8.0f}"
         times["export svg"] = ms(lambda: to_svg(app.app.picture()))
-        times["export json"] = ms(partial(format_result, app.session.scene().result, "json"))
+        times["export json"] = ms(partial(table_bytes, app.session.scene(), "json"))
         times["copy the command"] = ms(partial(command, app.session.setup()))
     return times
 

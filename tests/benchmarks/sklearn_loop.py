@@ -15,6 +15,7 @@ from sklearn.preprocessing import PolynomialFeatures
 
 from bvtui.engine.experiment.changes import change
 from bvtui.engine.experiment.experiment import Experiment
+from bvtui.engine.world.oracle import oracle_of
 from tests.support import reference
 
 
@@ -51,7 +52,7 @@ def rate(work, seconds=1.5):
 
 def main(options, task=None):
     experiment = change(Experiment(), json.loads(options))
-    test_points, work = experiment.oracle.test_points, cross_validate if task == "choose" else fit_and_predict
+    test_points, work = oracle_of(experiment.plan).test_points, cross_validate if task == "choose" else fit_and_predict
     # With one input, 64 points are enough. With several, it is tested at the points that bvtui averages over.
     nodes = (
         test_points.x[:, test_points.nodes].T

@@ -8,7 +8,7 @@ import pytest
 from bvtui.engine.experiment.description import describe
 from bvtui.files.setup import read_setup
 from bvtui.lessons.lesson import load_lesson
-from bvtui.views.common.settings import SETTING_OPTIONS
+from bvtui.views.setting_options import SETTING_OPTIONS
 
 STORED = Path(__file__).parent / "version2"
 

@@ -33,7 +33,10 @@ def step(name, title):
 def three_fits(scene):
     """How far each of the first three misses the truth, (3, grid)."""
     result = scene.result
-    return np.array([result.dataset(scene.experiment.selected, index).fit for index in range(3)]) - result.truth
+    return (
+        np.array([result.plots.dataset(scene.experiment.selected, index).fit for index in range(3)])
+        - result.plots.curves.truth[0]
+    )
 
 
 @pytest.mark.parametrize("name", LESSONS)
@@ -82,7 +85,7 @@ def test_captions_quote_the_long_run():
 
 
 def test_story_of_single_fits():
-    weights = step("story", "Degree 1")[0].result.weights
+    weights = step("story", "Degree 1")[0].result.plots.on_grid.weights
     lines, cubics = (three_fits(step("story", title)[0]) for title in ("Degree 1", "Degree 3"))
     stops = zip(lesson("story").stops, scenes_of("story"), strict=True)
     (eager,) = [scene for stop, scene in stops if stop.title == "Degree 8" and not stop.asking]
@@ -91,9 +94,9 @@ def test_story_of_single_fits():
     assert three_fits(eager).var(axis=0) @ weights > 3 * (cubics.var(axis=0) @ weights)
 
     scene, _ = step("story", "Chasing the noise")
-    few, first = scene.result.dataset(scene.experiment.selected, 0), eager.result.dataset(0, 0)
+    few, first = scene.result.plots.dataset(scene.experiment.selected, 0), eager.result.plots.dataset(0, 0)
     assert set(zip(few.x, few.y, strict=True)) < set(zip(first.x, first.y, strict=True))
-    assert scene.count == 1 and scene.row.train < np.mean((few.y - np.sin(few.x)) ** 2) / 10
+    assert scene.count == 1 and scene.selected.train < np.mean((few.y - np.sin(few.x)) ** 2) / 10
     assert np.abs(few.fit).max() > 2
 
 
@@ -104,7 +107,7 @@ def test_story_of_clouds():
     quoted = float(captions.fill("{limit.variance}", scene))
     assert quoted == approx(TOTAL["range"][7] - 0.09, rel=0.08) and quoted > 10 * at[1].variance
     scene, at = step("story", "Degree 8 looks harmless")
-    assert at[8].limit.variance < scene.row.range.limit.variance / 10
+    assert at[8].limit.variance < scene.selected.range.limit.variance / 10
     assert [step("story", f"Algebra, step {n}")[0].settings.algebra for n in (1, 2)] == [1, 2]
     terms = step("story", "Algebra, step 2")[0].result.derivation(0, "x0")
     assert abs(terms.noise_cross) < 3 * terms.noise_cross_se and abs(terms.mean_cross) < 1e-12
@@ -160,7 +163,7 @@ def test_beyond():
     scene, at = step("beyond", "The dataset that ruins")
     assert at[3].formula == approx(at[3].limit.total, abs=2 * at[3].formula_se)
     assert not at[8].settled and at[8].formula != approx(at[8].limit.total, rel=0.2)
-    x = scene.result.dataset(7, at[8].wildest).x
+    x = scene.result.plots.dataset(7, at[8].wildest).x
     assert at[8].median < at[8].limit.total / 3 and at[8].wildest_share > 0.1 and max(x.min() + 3, 3 - x.max()) > 0.8
     _, at = step("beyond", "Fewer points")
     assert at[7].infinite and not at[6].infinite
@@ -177,7 +180,7 @@ def test_beyond():
 
 def test_averaging_trees():
     scene, _ = step("averaging", "One tree")
-    dataset = scene.result.dataset(0, 0)
+    dataset = scene.result.plots.dataset(0, 0)
     assert 0.5 < np.mean([np.isclose(dataset.fit, y).any() for y in dataset.y]) < 0.75  # a draw has about 63% of them
     _, at = step("averaging", "Bagging")
     assert at[1].variance > at[1].noise and max(numbers.bias_part for numbers in at.values()) < at[1].variance / 30
@@ -196,7 +199,7 @@ def test_a_forest():
 
 def lower_beyond_chance(scene, value, other):
     """Whether one row's error is four standard errors below another's, on the same datasets."""
-    errors = dict(zip(scene.experiment.sweep.values, scene.result.errors("range"), strict=True))
+    errors = dict(zip(scene.experiment.sweep.values, scene.result.estimates.case_errors("range"), strict=True))
     saved = errors[other] - errors[value]
     return saved.mean() > 4 * saved.std() / len(saved) ** 0.5
 
@@ -204,25 +207,28 @@ def lower_beyond_chance(scene, value, other):
 def test_dimensions():
     scene, at = step("dimensions", "Ten inputs")
     assert at[2].formula < 0.001 and at[6].bias2 > 0.5 > 10 * at[6].variance
-    assert at[10].bias2 > 0.99 * at[10].formula and scene.result.predictions(scene.experiment.selected).mean < 0.02
+    assert (
+        at[10].bias2 > 0.99 * at[10].formula and scene.result.plots.predictions(scene.experiment.selected).mean < 0.02
+    )
     _, at = step("dimensions", "A linear model")
     assert falling(n.bias2 for n in at.values()) and falling(-n.formula for n in at.values())
     scene, at = step("dimensions", "As many weights")
-    assert at[19].infinite and scene.row.train < 1e-12 and at[19].median > 10 * at[1].formula
+    assert at[19].infinite and scene.selected.train < 1e-12 and at[19].median > 10 * at[1].formula
     scene, at = step("dimensions", "All sixty")
-    assert scene.best == len(at) - 1 and scene.row.train < 1e-12
+    assert scene.best == len(at) - 1 and scene.selected.train < 1e-12
     _, at = step("dimensions", "A penalty")
     assert falling(at[terms].formula for terms in (10, 19, 30, 60)) and not at[19].infinite
 
 
 def test_classes_on_the_map():
-    assert step("classes", "One fit")[0].row.train == 0
+    assert step("classes", "One fit")[0].selected.train == 0
     scene, at = step("classes", "45 neighbours")
-    one, many = scene.result.map(0), scene.result.map(len(at) - 1)
-    blurred = [np.mean(clean.shares.max(axis=0) < 0.9) for clean in (one, many)]
-    misplaced = [np.mean((clean.shares[1] > 0.5) != (clean.truth > 0.5)) for clean in (one, many)]
+    one, many = scene.result.plots.map(0), scene.result.plots.map(len(at) - 1)
+    truth = scene.experiment.source.truth_at(np.array(np.meshgrid(many.across, many.up)))
+    blurred = [np.mean(votes.shares.max(axis=0) < 0.9) for votes in (one, many)]
+    misplaced = [np.mean((votes.shares[1] > 0.5) != (truth > 0.5)) for votes in (one, many)]
     assert blurred[1] < 0.7 * blurred[0] and misplaced[0] < 0.02 and misplaced[1] > 0.08
-    assert np.ptp((many.shares[1] > 0.5).sum(axis=0)) < np.ptp((many.truth > 0.5).sum(axis=0)) / 2  # too straight
+    assert np.ptp((many.shares[1] > 0.5).sum(axis=0)) < np.ptp((truth > 0.5).sum(axis=0)) / 2  # too straight
     assert at[1].variance > 10 * at[1].bias and at[45].bias > 3 * at[45].variance
     assert lower_beyond_chance(scene, 7, 1) and lower_beyond_chance(scene, 7, 45)
     numbers = step("classes", "Where the majority")[0].split
@@ -237,5 +243,5 @@ def test_two_losses_prefer_different_neighbours():
         assert scene.experiment.sweep.values[scene.best] == best
         assert all(lower_beyond_chance(scene, best, k) for k in counted if k != best)
     assert squared[19].bias2 > squared[9].bias2 > 0.1 and counted[19].bias < 0.02
-    distances = np.abs(brier.result.mean_fit - 0.5).mean(axis=1)
+    distances = np.abs(brier.result.plots.on_grid.mean_fit - 0.5).mean(axis=1)
     assert falling(distances)

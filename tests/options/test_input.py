@@ -12,6 +12,7 @@ from pytest import approx
 from bvtui.engine.experiment.changes import change
 from bvtui.engine.experiment.description import describe
 from bvtui.engine.experiment.experiment import Experiment
+from bvtui.engine.world.oracle import oracle_of
 from bvtui.errors import InputError
 from bvtui.expressions.function import parse_function
 
@@ -113,8 +114,8 @@ def accepted_or_refused(options):
 @given(fragments(*TOKENS, " "))
 def test_any_text_as_a_truth(text):
     if experiment := accepted_or_refused({"truth": text}):
-        assert np.isfinite(experiment.source.truth(3 * experiment.oracle.test_points.t[0])).all()
-        assert experiment.oracle.test_points.weights.sum() == approx(1)
+        assert np.isfinite(experiment.source.truth(3 * oracle_of(experiment.plan).test_points.t[0])).all()
+        assert oracle_of(experiment.plan).test_points.weights.sum() == approx(1)
 
 
 @pytest.mark.usefixtures("memory_cap")

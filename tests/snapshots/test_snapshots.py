@@ -29,7 +29,7 @@ def limits_without_a_clock():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(search, "OVERRUN", 1000)
         search._found.clear()
-        search.limits(build_setup(EXPERIMENTS["world"]).experiment)
+        search.limits(build_setup(EXPERIMENTS["world"]).experiment.plan)
         yield
 
 

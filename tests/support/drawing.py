@@ -84,6 +84,6 @@ def draw_experiment(generator, kind, counts=(1, 2, 5, 40, 120)):
             experiment = change(Experiment(), options | {"datasets": pick(generator, counts)})
         except InputError:
             continue
-        if experiment.slow:
+        if experiment.plan.slow:
             experiment = change(experiment, {"datasets": min(experiment.datasets, 5)})
         return experiment.select(int(generator.integers(len(experiment.candidates))))

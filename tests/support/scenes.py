@@ -7,12 +7,14 @@ from functools import cache
 import numpy as np
 
 import bvtui
-from bvtui.engine.studies.remedy_comparison import try_remedies
+from bvtui.engine.studies.remedy_comparison import RemedyRun
+from bvtui.render.reports import format_report, to_html
 from bvtui.render.theme import ROLES
 from bvtui.views import PANELS, VIEWS
+from bvtui.views.availability import on_show
 from bvtui.views.common.scene import Scene
 from bvtui.views.common.settings import ViewSettings
-from bvtui.views.headless import cross_validation
+from bvtui.views.setting_options import change_settings
 
 
 @cache
@@ -22,19 +24,27 @@ def run(**options):
 
 def scene_of(settings=(), pin=None, limit=False, **options):
     result = bvtui.run(**options) if "data" in options else run(**options)  # a table cannot be a key
-    scene = Scene(result.experiment, result, ViewSettings().change(dict(settings)), result)
+    scene = Scene(
+        result.experiment, result, on_show(change_settings(ViewSettings(), dict(settings)), result.experiment), result
+    )
     if limit:
         scene = replace(scene, limits=result.limits.find())
     if pin:
         scene = replace(scene, pinned=scene_of(settings, **options | pin))
-    if VIEWS[scene.settings.view].tries_remedies:
-        *_, comparison = try_remedies(result.experiment, scene.scope)
-        scene = replace(scene, comparison=comparison)
-    if VIEWS[scene.settings.view].cross_validates:
-        scene = replace(
-            scene, choice=cross_validation(result.experiment, scene.settings.folds).advance(result.datasets)
-        )
+    if (study := VIEWS[scene.settings.view].study).start:
+        run_of_study = study.start(result.experiment, *study.values(scene.settings))
+        scene = replace(scene, outcome=run_of_study.advance(result.datasets))
     return scene
+
+
+def compare_remedies(experiment, scope="range", feature=None):
+    return RemedyRun(experiment, scope, feature).advance(experiment.datasets)
+
+
+def printed(scene, format="table", view=None):
+    """The report of the scene's view, or of another."""
+    found = (VIEWS[view or scene.settings.view].study).report(scene)
+    return to_html(found) if format == "html" else format_report(found, format)
 
 
 def picture(name, scene):

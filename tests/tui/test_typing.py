@@ -16,7 +16,7 @@ async def test_no_key_is_dropped_and_undo_goes_back():
         await app.type("n", "10")
         await app.press(*["right"] * 25, *[";"] * 3, "]")
         assert "‹35›" in app.screen and "Fits · degree 4" in app.screen and "4,000 / 4,000" in app.screen
-        assert app.session.scene().row.x0.formula == approx(bvtui.run(n=35, x0=2.3).rows[3].x0.formula)
+        assert app.session.scene().selected.x0.formula == approx(bvtui.run(n=35, x0=2.3).rows[3].x0.formula)
         await app.press(*"u" * 31)
         assert "‹40›" in app.screen and "nothing to undo" in app.screen
 

@@ -7,24 +7,22 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from bvtui.engine.run.loop import Simulation
-from bvtui.engine.studies.remedy_comparison import try_remedies
+from bvtui.engine.studies.cross_validation import cross_validation
+from bvtui.engine.studies.decomposition import Simulation
 from bvtui.errors import InputError
 from bvtui.files.setup import build_setup, presets
 from bvtui.lessons import captions
 from bvtui.render.cells.canvas import wrap
 from bvtui.render.cells.panels import panel
-from bvtui.render.choices import format_choice
-from bvtui.render.reports import FORMATS, format_result, result_html
+from bvtui.render.reports import FORMATS
 from bvtui.render.theme import Look
-from bvtui.render.trials import format_trial
-from bvtui.views import VIEWS
+from bvtui.views import VIEWS, sentence
+from bvtui.views.choose.report import CROSS_VALIDATION
 from bvtui.views.common.chart import Chart
 from bvtui.views.common.scene import Scene
 from bvtui.views.common.settings import ViewSettings
-from bvtui.views.headless import cross_validation
-from bvtui.views.sentences import sentence
 from tests.support.drawing import ODD_NAMES, draw_experiment, pick
+from tests.support.scenes import compare_remedies, printed
 
 KINDS = ["quantities", "classes", "table", "table of classes"]
 LOOKS = [Look(), Look("ascii", colours=0), Look("blocks", colours=16)]
@@ -55,11 +53,11 @@ def on_screen(scene, generator):
 
 
 def exported(scene):
-    yield result_html(scene)
+    yield printed(scene, "html", "explore")
     for format in FORMATS:
-        yield format_result(scene.result, format, scene.scope, limit=False)
-        yield format_trial(scene, format)
-    assert json.loads(format_trial(scene, "json"))["datasets"] == scene.count
+        yield printed(scene, format, "explore")
+        yield printed(scene, format, "remedies")
+    assert json.loads(printed(scene, "json", "remedies"))["datasets"] == scene.count
 
 
 def in_captions(scene):
@@ -73,11 +71,11 @@ def in_captions(scene):
 
 def foreign_words(experiment):
     words = [r"\bnan\b", r"\bNone\b", r"\binf(\b|%)(?=.*[^\x00-\x7f])"]
-    if experiment.loss.bias_key == "bias":
+    if experiment.loss.bias.key == "bias":
         words += ["bias²", "bias2", "√variance"]
     if experiment.source.classes:
         words.append("squared error")
-    if not experiment.knows_truth:
+    if not experiment.source.has_truth:
         words += ["truth", "x₀", 'formula(?![_",])', r"\bgap\b", "✓ agrees", "averaged over x"]
     return re.compile("|".join(words))
 
@@ -85,23 +83,23 @@ def foreign_words(experiment):
 def check(kind, seed):
     generator = np.random.default_rng([KINDS.index(kind), seed])
     experiment = draw_experiment(generator, kind)
-    settings = ViewSettings(scope=pick(generator, ["range", "x0"]) if experiment.knows_truth else "range")
+    settings = ViewSettings(scope=pick(generator, ["range", "x0"]) if experiment.source.has_truth else "range")
     simulation = Simulation(experiment)
     texts = list(on_screen(Scene(experiment, simulation.result(), settings), generator)) if seed % 4 == 0 else []
-    *_, comparison = try_remedies(experiment, settings.scope)
-    scene = Scene(experiment, simulation.advance(experiment.datasets), settings, comparison=comparison)
+    comparison = compare_remedies(experiment, settings.scope)
+    scene = Scene(experiment, simulation.advance(experiment.datasets), settings, outcome=comparison)
     try:
-        scene = replace(scene, choice=cross_validation(experiment, 3).advance(min(experiment.datasets, 20)))
-        texts += [format_choice(scene, format) for format in FORMATS]
+        scene = replace(scene, outcome=cross_validation(experiment, 3).advance(min(experiment.datasets, 20)))
+        texts += [printed(scene, format) for format in FORMATS]
     except InputError as error:
-        scene = replace(scene, no_choice=error.reason)
+        scene = replace(scene, refusal=error.reason)
     texts += [*exported(scene), *in_captions(scene)]
     if seed % 3 == 0:
         other = draw_experiment(generator, pick(generator, KINDS)).at("datasets", min(experiment.datasets, 5))
         scene = replace(scene, pinned=Scene(other, Simulation(other).advance(other.datasets), settings))
     texts += on_screen(scene, generator)
-    is_user_estimator = foreign_words(experiment)
-    assert not [text for text in texts if is_user_estimator.search(text)]
+    foreign = foreign_words(experiment)
+    assert not [text for text in texts if foreign.search(text)]
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -115,7 +113,7 @@ def test_every_preset_in_every_view_in_ascii(preset):
     setup = build_setup({"preset": preset, "datasets": 4, "jobs": 1})
     result = Simulation(setup.experiment).advance(4)
     for view in VIEWS.values():
-        if view.applies(setup.experiment) and not view.cross_validates:
+        if view.applies(setup.experiment) and view.study is not CROSS_VALIDATION:
             scene = Scene(setup.experiment, result, replace(setup.settings, view=view.name))
             texts = [str(panel(name, scene, 40, 10, LOOKS[1])) for name in view.at(setup.experiment).panels]
             assert all(text.isascii() and not re.search(r"\bnan\b", text) for text in texts)

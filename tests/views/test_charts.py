@@ -29,7 +29,7 @@ def world(settings=(), datasets=300, **more):
 
 def polyfits(scene, x, degree=2):
     """(datasets, x), fitted afresh to each dataset's points."""
-    points = [result.dataset(0, result.datasets - 1) for result in _one_by_one(scene.count)]
+    points = [result.plots.dataset(0, result.datasets - 1) for result in _one_by_one(scene.count)]
     return np.array([np.polyval(np.polyfit(one.x, one.y, degree), x) for one in points])
 
 
@@ -45,7 +45,7 @@ def test_the_first_three_datasets_each_have_their_own_points_and_fit():
         assert series(chart, "truth").y == approx(truth(series(chart, "truth").x), abs=0.01)
         for index, role in enumerate(("first", "second", "third")):
             points, fit = series(chart, role, "dots"), series(chart, role, "weave")
-            assert points.y == approx(scene.result.dataset(0, index).y)
+            assert points.y == approx(scene.result.plots.dataset(0, index).y)
             assert fit.y == approx(np.polyval(np.polyfit(points.x, points.y, degree), fit.x), abs=0.01)
 
 
@@ -56,7 +56,7 @@ def test_up_to_ten_fits_are_curves_around_their_mean():
     fits = polyfits(scene, cloud.x)
     assert cloud.y == approx(fits, abs=1e-3) and series(chart, "mean").y == approx(fits.mean(axis=0), abs=1e-3)
     assert series(chart, "probe").x == [0.4]
-    assert series(chart, "data").y == approx(scene.result.dataset(1, 9).y)
+    assert series(chart, "data").y == approx(scene.result.plots.dataset(1, 9).y)
 
 
 def test_the_bands_hold_the_middle_shares_of_a_known_distribution():
@@ -130,7 +130,7 @@ def test_an_infinite_variance_is_never_drawn_as_a_number():
     assert series(picture("errors", scene_of({"chart": "stack"}, **options)), "variance").y[1] == np.inf
     assert series(picture("traintest", scene), "measured", "marks").label == "median test error"
     centre = series(picture("fits", scene), "mean")
-    cloud = scene.result.cloud(1)
+    cloud = scene.result.plots.cloud(1)
     assert centre.label == "median fit"
     assert np.interp(cloud.x, centre.x, centre.y) == approx(np.median(cloud.fits, axis=0), abs=0.1)
     assert "∞" in series(picture("along", scene), "variance").label
@@ -147,7 +147,7 @@ def test_training_and_test_error(scope):
 
 def test_the_histogram_counts_the_predictions_and_its_brackets_are_as_long_as_they_say():
     scene = world({"view": "x0"})
-    chart, predictions = picture("histogram", scene), scene.result.predictions(1).first
+    chart, predictions = picture("histogram", scene), scene.result.plots.predictions(1).first
     assert predictions[:10] == approx(polyfits(world(datasets=10), 0.4))
     pile = series(chart, "pile")
     counts, _ = np.histogram(predictions, pile.x)

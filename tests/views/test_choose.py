@@ -14,7 +14,7 @@ from bvtui.lessons import captions
 from bvtui.lessons.handout import scenes
 from bvtui.lessons.lesson import load_lesson, parse_lesson
 from bvtui.render.export import table_bytes
-from bvtui.views.sentences import sentence
+from bvtui.views import sentence
 from tests.support.scenes import column, picture, scene_of, series
 
 HIDDEN, REVEALED = {"view": "choose"}, {"view": "choose", "reveal": True}
@@ -35,7 +35,7 @@ def by_hand(x, y, folds):
 @pytest.mark.parametrize(("datasets", "shown", "folds"), [(2, 1, 10), (5, 4, 4), (40, 0, 10)])
 def test_the_dataset_on_show_is_the_one_that_is_scored(datasets, shown, folds):
     scene = scene_of(REVEALED | {"folds": folds}, datasets=datasets)
-    dataset = scene.result.dataset(0, shown)
+    dataset = scene.result.plots.dataset(0, shown)
     cv, se, truly = by_hand(dataset.x, dataset.y, folds)
     winner = cv.argmin()
     simplest = np.flatnonzero(cv <= cv[winner] + se[winner])[0]
@@ -111,7 +111,7 @@ def lesson_scenes():
 
 def test_the_lesson_on_one_dataset():
     scene = lesson_scenes()[0]
-    dataset = scene.result.dataset(0, 0)
+    dataset = scene.result.plots.dataset(0, 0)
     cv, se, truly = by_hand(dataset.x, dataset.y, 10)
     winner = cv.argmin()
     assert (np.diff([row.train for row in scene.result.rows]) < 0).all()

@@ -7,8 +7,8 @@ import pytest
 from pytest import approx
 
 import bvtui
+from bvtui.views import sentence
 from bvtui.views.common.heading import setting
-from bvtui.views.sentences import sentence
 from tests.support.scenes import picture, scene_of
 
 MAP = {"task": "classify", "model": "knn", "n": 100, "sweep": "k=7"}

@@ -5,9 +5,9 @@ import re
 import pytest
 from pytest import approx
 
+from bvtui.views import sentence
 from bvtui.views.common.error_bars import bar
 from bvtui.views.explore.errors_chart import bar_top
-from bvtui.views.sentences import sentence
 from tests.support.scenes import picture, scene_of, series
 
 
@@ -38,7 +38,7 @@ def test_the_share_in_the_sentence_is_the_rows_own(options):
 
 def test_a_training_error_above_the_test_error_is_explained():
     scene = scene_of({"view": "traintest"}, outliers=0.1, datasets=100)
-    assert scene.row.train > scene.split.measured and "without outliers" in sentence(scene)
+    assert scene.selected.train > scene.split.measured and "without outliers" in sentence(scene)
 
 
 def test_no_probability_is_drawn_beyond_one():

@@ -9,10 +9,8 @@ from pytest import approx
 from sklearn.tree import DecisionTreeClassifier
 
 from bvtui.lessons.captions import fill
-from bvtui.render.reports import format_result
-from bvtui.render.trials import format_trial
-from bvtui.views.sentences import sentence
-from tests.support.scenes import column, numbers, picture, scene_of, series
+from bvtui.views import sentence
+from tests.support.scenes import column, numbers, picture, printed, scene_of, series
 
 # P(class 1) is 0.3 on average, but 0.8 right of x = 2, where most fits are wrong.
 WORLD = {"task": "classify", "truth": "0.2 + 0.6 step(x - 2)", "x0": 2.5, "model": "knn", "n": 3, "sweep": "k=3"}
@@ -81,8 +79,8 @@ def test_the_algebra_adds_up_and_the_fields_are_named_for_the_loss(loss):
     assert second == approx([first[2], row.bias_part, row.variance, 0], abs=1e-4)
     key = "bias2" if loss == "brier" else "bias"
     tried = world({"view": "remedies"}, loss=loss, datasets=40)
-    assert f"{key}_change" in json.loads(format_trial(tried, "json"))["remedies"][0]
-    assert f",range_{key}," in format_result(tried.result, "csv")
+    assert f"{key}_change" in json.loads(printed(tried, "json", "remedies"))["remedies"][0]
+    assert f",range_{key}," in printed(tried, "csv", "explore")
 
 
 def test_an_infinite_log_loss_is_never_a_number():

@@ -9,15 +9,12 @@ import numpy as np
 import pytest
 from pytest import approx
 
+from bvtui.engine.studies.ranking import noise_ceiling
 from bvtui.errors import InputError
 from bvtui.lessons.captions import check, fill
-from bvtui.render.reports import format_result, result_html, result_text
-from bvtui.render.trials import format_trial
-from bvtui.views import VIEWS
-from bvtui.views.common.error_shares import noise_ceiling
-from bvtui.views.sentences import sentence
+from bvtui.views import VIEWS, sentence
 from tests.support.drawing import odd_table
-from tests.support.scenes import column, numbers, picture, scene_of, series
+from tests.support.scenes import column, numbers, picture, printed, scene_of, series
 from tests.support.tables import draw_table
 
 ONE = draw_table(np.random.default_rng(0), 200)
@@ -93,7 +90,7 @@ def test_each_class_shows_how_often_its_rows_are_got_right():
 def test_the_ceiling_holds_the_true_noise_and_is_not_far_above_it():
     generator = np.random.default_rng(1)
     scenes = [scene_of(data=draw_table(generator, 150), sweep="degree=1,3,5", datasets=40) for _ in range(40)]
-    ceilings = np.array([noise_ceiling(scene) for scene in scenes])
+    ceilings = np.array([noise_ceiling(scene.splits) for scene in scenes])
     assert (ceilings >= 0.09).mean() >= 0.95 and np.median(ceilings) < 0.15
     said = float(re.search(r"noise is at most ([\d.]+)\.", sentence(scenes[0]))[1])
     assert ceilings[0] <= said < 1.1 * ceilings[0]
@@ -120,10 +117,15 @@ def test_the_sentences_give_the_shares_the_n_and_what_more_rows_buy():
 def test_an_approximate_split_says_so_wherever_it_is_shown(options, approximate):
     data = (TWO[0], TWO[1] > 0) if "loss" in options else TWO
     scene = scene_of({"view": "remedies"}, data=data, model="knn", sweep="k=1,5", datasets=30, **options)
-    texts = [result_text(scene), result_html(scene), format_trial(scene, "table"), picture("errors", scene).title]
+    texts = [
+        printed(scene, view="explore"),
+        printed(scene, "html", "explore"),
+        printed(scene, "table", "remedies"),
+        picture("errors", scene).title,
+    ]
     texts += [str(picture(name, scene).key) for name in ("table", "remedies")]
     assert {"approximate" in text for text in texts} == {approximate}
-    for text in (format_result(scene.result, "csv"), format_trial(scene, "csv")):
+    for text in (printed(scene, "csv", "explore"), printed(scene, "csv", "remedies")):
         assert {row["approximate"] for row in csv.DictReader(io.StringIO(text))} == {str(approximate).lower()}
 
 
@@ -132,12 +134,13 @@ def test_what_was_read_is_said_and_names_stay_text():
     frame = frame.iloc[[*range(60), *range(10)]].reset_index(drop=True)
     frame.iloc[30, 0] = np.nan
     scene = scene_of({"view": "remedies"}, data=frame, model="linear", datasets=30)
-    for text in (result_text(scene), format_trial(scene, "table")):
+    for text in (printed(scene, view="explore"), printed(scene, "table", "remedies")):
         words = " ".join(text.split())
         assert all(part in words for part in ("69 rows", "dropped 1", "[bold]größe[/], =1+1, <b>σ → λ", "too hopeful"))
-    assert "<b>" not in result_html(scene) and "&lt;price&gt; $" in result_html(scene)
+    assert "<b>" not in printed(scene, "html", "explore") and "&lt;price&gt; $" in printed(scene, "html", "explore")
     assert (
-        "drop <b>σ → λ" in format_trial(scene, "csv") and json.loads(format_trial(scene, "json"))["data"]["rows"] == 69
+        "drop <b>σ → λ" in printed(scene, "csv", "remedies")
+        and json.loads(printed(scene, "json", "remedies"))["data"]["rows"] == 69
     )
     key = " ".join(f"{entry.mark} {entry.meaning}" for entry in picture("table", scene).key)
     assert key.startswith("too hopeful if 10 rows are copies 69 rows used, 1 dropped")

@@ -3,7 +3,7 @@
 import pytest
 from pytest import approx
 
-from bvtui.views.explore.table import Cells
+from bvtui.views.common.decomposition_table import Cells
 from tests.support.scenes import column, numbers, picture, scene_of
 
 WORLD = {"truth": "exp(x/2) + sin(2x)", "range": (-1, 3), "n": 60, "sweep": "degree=0,1,2", "datasets": 500}

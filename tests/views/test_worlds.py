@@ -7,12 +7,11 @@ import pytest
 from pytest import approx
 
 from bvtui.lessons.captions import fill
-from bvtui.render.reports import result_records, result_text
-from bvtui.render.trials import format_trial
+from bvtui.views import sentence
+from bvtui.views.common.decomposition_report import DECOMPOSITION
 from bvtui.views.common.heading import setting
-from bvtui.views.common.text import where
-from bvtui.views.sentences import sentence
-from tests.support.scenes import column, picture, scene_of, series
+from bvtui.views.wording import where
+from tests.support.scenes import column, picture, printed, scene_of, series
 
 FEW = {"sweep": "degree=1,3", "datasets": 60}
 PLANE = {"truth": "sin(x1) + 2 x2 - x3", "x0": (0.5, -1, 2), "slice": 2, "model": "linear", "datasets": 60}
@@ -93,14 +92,16 @@ def test_a_row_that_has_not_converged_is_marked_wherever_its_terms_are(unfinishe
     for view in ("explore", "x0", "traintest", "converge", "remedies"):
         shown = replace(unfinished, settings=replace(unfinished.settings, view=view))
         assert "40% of these fits had not converged" in sentence(shown)
-    assert "! not converged" in result_text(unfinished) and "not converged" in fill("{variance}", unfinished)
-    assert [record["unconverged"] for record in result_records(unfinished.result, limit=False)] == [0, 0.4]
+    assert "! not converged" in printed(unfinished, view="explore") and "not converged" in fill(
+        "{variance}", unfinished
+    )
+    assert [record["unconverged"] for record in DECOMPOSITION.report(unfinished).records] == [0, 0.4]
 
 
 def test_a_remedy_whose_fits_have_not_converged_is_marked():
     scene = scene_of({"view": "remedies"}, **FEW)
     first, *others = scene.comparison.outcomes
-    scene = replace(scene, comparison=replace(scene.comparison, outcomes=(replace(first, unconverged=0.4), *others)))
+    scene = replace(scene, outcome=replace(scene.comparison, outcomes=(replace(first, unconverged=0.4), *others)))
     assert ["!" in cell for cell in column(picture("remedies", scene), "rule")[:2]] == [True, False]
     assert picture("bars", scene).columns[0].cells[1][0].startswith("! ")
-    assert "! not converged" in format_trial(scene, "table")
+    assert "! not converged" in printed(scene, "table", "remedies")

@@ -1,21 +1,18 @@
 """Change an experiment by options as they are typed, stored or passed in Python, and check the outcome."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
 from bvtui.engine.experiment.checks import check, check_applies
-from bvtui.engine.experiment.experiment import MODEL, Candidate, Experiment
+from bvtui.engine.experiment.experiment import MODEL, Experiment
+from bvtui.engine.experiment.feature_names import carried, with_numbers
 from bvtui.engine.experiment.switching import SWITCHES, switch, usual_count
 from bvtui.engine.models.estimator import Estimator
+from bvtui.engine.plan import Candidate
 from bvtui.engine.source import Source
-from bvtui.engine.table.column_names import carried, with_numbers
-from bvtui.engine.table.source import TableSource
-from bvtui.engine.world.source import World
 from bvtui.errors import InputError, quote, suggest
-from bvtui.expressions.function import parse_function
-from bvtui.options.kinds import Expressions, parse_number, tidy
+from bvtui.options.kinds import Expressions, tidy
 from bvtui.options.option import SYNONYMS, Option
 from bvtui.options.sweep import Sweep, parse_values, split_sweep
 
@@ -34,16 +31,15 @@ def change(experiment: Experiment, changes: Mapping[str, Any]) -> Experiment:
             check_applies(experiment, option)
             experiment = _set(experiment, option, value)
             given.add(option.name)
-    if isinstance(experiment.source, World):
-        experiment = replace(experiment, source=_follow_world(experiment.source, changes, given))
+    experiment = replace(experiment, source=experiment.source.after_changes(changes, given))
     if "features" in given and not experiment.estimator:
         experiment = _follow_features(experiment, given)
     if "sweep" in changes:
         experiment = _choose_sweep(experiment, changes["sweep"], given)
     elif experiment.chosen_sweep and experiment.chosen_sweep.knob not in (*experiment.sweepable, "model", "seed"):
         experiment = replace(experiment, chosen_sweep=None)
-    if "truth" not in given:
-        experiment = _of_first_input(experiment)
+    if "truth" not in given and any(candidate.source.dimension > 1 for candidate in experiment.candidates):
+        experiment = replace(experiment, source=experiment.source.among_several_inputs())
     experiment = _adapt_knobs(experiment, given)
     check(experiment, given)
     return experiment
@@ -65,21 +61,6 @@ def _set(experiment: Experiment, option: Option, value: object) -> Experiment:
     return experiment.at(option.name, option.parse(value))
 
 
-def _follow_world(world: World, changes: Mapping[str, Any], given: set[str]) -> World:
-    """Let go of values that were chosen for what has just been replaced."""
-    low, high = world.range
-    typed, several = changes.get("x0"), world.dimension > 1 or "inputs" in str(changes.get("sweep"))
-    if isinstance(typed, str) and re.fullmatch(r"\s*[-+]?[0-9]*,[0-9]+\s*", typed) and not several:
-        world = replace(world, x0=parse_number(typed))  # with one input, 0,5 is a half and not a list
-    if "x0" not in given and given & {"range", "truth", "inputs", "task"}:
-        outside = "range" in given and not low <= min(world.point) <= max(world.point) <= high
-        if outside or (isinstance(world.x0, tuple) and len(world.x0) != world.dimension):
-            world = replace(world, x0=None)
-    if "slice" not in given and given & {"truth", "inputs"} and world.slice > world.dimension:
-        world = replace(world, slice=1)
-    return world
-
-
 def _follow_features(experiment: Experiment, given: set[str]) -> Experiment:
     if "terms" not in given:
         experiment = experiment.at("terms", None)
@@ -97,19 +78,6 @@ def _adapt_knobs(experiment: Experiment, given: set[str]) -> Experiment:
             if option and not fixed and (option.optional or option.fallback is not None):
                 return experiment.at(option.name, option.fallback)
     return experiment
-
-
-def _of_first_input(experiment: Experiment) -> Experiment:
-    """When a world gains inputs, the x of its truth becomes x1."""
-    world = experiment.source
-    if not (
-        isinstance(world, World)
-        and world.truth.bare_x
-        and any(row.source.dimension > 1 for row in experiment.candidates)
-    ):
-        return experiment
-    renamed = parse_function(re.sub(r"(?<![A-Za-z])x(?!\w)", "x1", world.truth.text))
-    return experiment if renamed.bare_x else experiment.at("truth", renamed)
 
 
 def _choose_model(experiment: Experiment, model: object) -> Experiment:
@@ -154,9 +122,8 @@ def _usual_sweep(experiment: Experiment, knob: str) -> Sweep:
     default, value = experiment.model.default_sweep(experiment.source), experiment.get(knob)
     if knob == default.knob:
         return default
-    if knob == "n" and isinstance(experiment.source, TableSource):
-        values = experiment.source.learning_curve.values
-    elif usual := experiment.option(knob).usual:
+    source = experiment.source
+    if usual := source.usual_values(knob) if knob in source.options else experiment.option(knob).usual:
         values = usual
     elif knob == "sigma" and isinstance(value, float):
         values = tuple(tidy(factor * (value or 0.3)) for factor in (0, 0.25, 0.5, 1, 2, 4))

@@ -6,8 +6,7 @@ from typing import Any
 
 from bvtui.engine.experiment.changes import change
 from bvtui.engine.experiment.experiment import OPTIONS, Experiment
-from bvtui.engine.experiment.switching import READING, as_just_read
-from bvtui.engine.table.source import TableSource
+from bvtui.engine.experiment.switching import reading_changes
 from bvtui.errors import InputError
 from bvtui.options.sweep import is_number
 
@@ -30,18 +29,11 @@ def _written(experiment: Experiment, name: str) -> Any:
 
 def differences(experiment: Experiment, base: Experiment) -> dict[str, Any]:
     """The fewest options that turn `base` into this experiment. No table is read again to find them."""
-    wanted, reading = describe(experiment), {}
-    table, before = experiment.source, describe(base)
-    if isinstance(table, TableSource):
-        if any(wanted.get(name) != before.get(name) for name in READING):
-            reading = {name: wanted[name] for name in READING if name in wanted}
-            if table.encoded.clean.target == table.encoded.clean.columns[-1]:
-                del reading["target"]
-        base = as_just_read(base, table) if reading else base
-    unused = [name for name in describe(base) if name not in wanted and not experiment.refuses(name)]
+    wanted = describe(experiment)
+    reading, base = reading_changes(experiment, wanted, base, describe(base))
+    unused = [name for name in describe(base) if name not in wanted and not experiment.source.refusal(name)]
     kept = {name: "auto" if experiment.option(name).optional else OPTIONS[name].default for name in unused} | wanted
-    if isinstance(experiment.source, TableSource):
-        kept = {name: value for name, value in kept.items() if name not in READING}
+    kept = {name: value for name, value in kept.items() if name not in experiment.source.reading_options}
     if experiment.estimator:
         kept["model"] = replace(experiment.estimator, changed=())
     for _ in range(2):  # one option may have been needed only to undo the effect of another
@@ -69,7 +61,7 @@ def controls(experiment: Experiment) -> dict[str, list[str]]:
 def extras(experiment: Experiment) -> list[str]:
     """The options that could be set here, and are out of sight until they are."""
     shown, several = describe(experiment), experiment.source.dimension > 1
-    hidden = [name for name in experiment.source.options if name not in shown and not experiment.refuses(name)]
+    hidden = [name for name in experiment.source.options if name not in shown and not experiment.source.refusal(name)]
     return [name for name in hidden if several or name not in ("seen", "slice")]
 
 
@@ -83,4 +75,4 @@ def _in_play(experiment: Experiment, group: str) -> list[str]:
 
 
 def _loss(experiment: Experiment) -> list[str]:
-    return ["loss"] if experiment.source.classes else []
+    return [] if experiment.loss.is_squared_error else ["loss"]

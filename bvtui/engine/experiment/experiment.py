@@ -4,17 +4,19 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-from bvtui.engine.batches import QuadratureNeeds
 from bvtui.engine.losses import LOSS, LOSSES
-from bvtui.engine.losses.loss import Loss
+from bvtui.engine.losses.loss import Loss, TermName
 from bvtui.engine.models import MODELS
-from bvtui.engine.models.base import Model, Tails
+from bvtui.engine.models.base import Model
 from bvtui.engine.models.estimator import Estimator
+from bvtui.engine.plan import Candidate, Plan
+from bvtui.engine.run.study import DecompositionStudy
 from bvtui.engine.source import Source
 from bvtui.engine.table import table_options
 from bvtui.engine.table.source import TableSource
-from bvtui.engine.world.oracle import Oracle, build_oracle
-from bvtui.engine.world.source import FOR_QUANTITIES, World
+from bvtui.engine.table.study import TableStudy
+from bvtui.engine.world.source import World
+from bvtui.engine.world.study import WorldStudy
 from bvtui.engine.world.world_options import SEED, SLICE, X0
 from bvtui.errors import InputError, quote, suggest
 from bvtui.options.kinds import Choice, Number
@@ -50,35 +52,7 @@ _TABLE = (table_options.DATA, table_options.TARGET, table_options.COLUMNS, table
 OPTIONS = {option.name: option for option in (*_TABLE, *_WORLD, MODEL, *_KNOBS, LOSS, X0, SLICE, DATASETS, SEED, JOBS)}
 
 
-@dataclass(frozen=True)
-class Candidate:
-    """One row of a sweep: a model, and where its datasets come from."""
-
-    source: Source
-    model: Model
-
-    @property
-    def _known(self) -> World | None:
-        """The world, if it is one of quantities, where a model's own theory applies."""
-        return self.source if isinstance(self.source, World) and not self.source.classes else None
-
-    def infinite_variance(self, scope: str) -> str | None:
-        return self.model.infinite_variance(self._known, scope) if self._known else None
-
-    @property
-    def has_limit(self) -> bool:
-        return bool(self._known and self._known.design != "normal" and self.model.has_limit(self._known))
-
-    def tails(self, loss: Loss) -> Tails:
-        if self._known:
-            return self.model.tails(self._known)
-        bounded = self.model.votes or not loss.needs_probabilities
-        return "light" if self.source.classes and bounded else "unknown"
-
-    def at(self, name: str, value: Any) -> "Candidate":
-        if name in self.model.options:
-            return Candidate(self.source, self.model.at(name, value))
-        return Candidate(self.source.at(name, value), self.model) if name in self.source.options else self
+STUDIES: dict[type[Source], type[DecompositionStudy]] = {World: WorldStudy, TableSource: TableStudy}
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,8 +68,8 @@ class Experiment:
     knob_overrides: tuple[
         tuple[str, Any], ...
     ] = ()  # the built-in knobs that have been set, which the next model takes over
-    least_nodes: int = 0
-    mapped: bool = True  # whether classes over two inputs are predicted on a lattice too, to be drawn
+    least_nodes: int = 0  # see `Plan`
+    mapped: bool = True
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Experiment) and self._identity == other._identity
@@ -111,10 +85,6 @@ class Experiment:
     def key(self) -> object:
         """Equal for two experiments that differ only in the selected row or the number of datasets."""
         return self.sweep, self.loss, self.candidates
-
-    @cached_property
-    def key_apart_from_probe(self) -> object:
-        return self.sweep, self.loss, tuple(row.at("x0", None) for row in self.candidates)
 
     def same_sweep_elsewhere(self, other: "Experiment") -> bool:
         """Whether the two sweep the same knob, and differ in something else."""
@@ -142,12 +112,8 @@ class Experiment:
 
     @property
     def sweepable(self) -> tuple[str, ...]:
-        names = (*self.knobs, *(name for name in self.source.options if not self.refuses(name)))
+        names = (*self.knobs, *(name for name in self.source.options if not self.source.refusal(name)))
         return tuple(name for name in names if self.option(name).sweepable)
-
-    def refuses(self, name: str) -> bool:
-        """Whether an option of some source has no meaning for this one."""
-        return name not in self.source.options or (bool(self.source.classes) and name in FOR_QUANTITIES)
 
     @property
     def serialisable(self) -> bool:
@@ -240,59 +206,20 @@ class Experiment:
         moved = self.at(sweep.knob, sweep.values[min(max(row, 0), len(sweep.values) - 1)])
         return moved if moved.sweep == sweep else replace(moved, chosen_sweep=sweep)
 
-    @cached_property
-    def groups(self) -> tuple[tuple[int, ...], ...]:
-        """The rows that are fitted together."""
-        rows = tuple(range(len(self.candidates)))
-        return (rows,) if self.sweep.knob in self.model.fitted_together else tuple((row,) for row in rows)
-
     # The work
 
     @cached_property
-    def grains(self) -> list[QuadratureNeeds]:
-        grains = [row.model.quadrature_needs(row.source) for row in self.candidates]
-        if self.source.classes:  # a class changes in a step
-            grains = [
-                replace(quadrature_needs, nodes=max(quadrature_needs.nodes, 192), stepped=True)
-                for quadrature_needs in grains
-            ]
-        return [
-            replace(quadrature_needs, nodes=max(quadrature_needs.nodes, self.least_nodes))
-            for quadrature_needs in grains
-        ]
+    def plan(self) -> Plan:
+        return Plan(self.sweep, self.candidates, self.loss, self.datasets, self.jobs, self.least_nodes, self.mapped)
 
     @property
-    def knows_truth(self) -> bool:
-        return isinstance(self.source, World)
+    def study_type(self) -> type[DecompositionStudy]:
+        """How its source's error is split."""
+        return STUDIES[type(self.source)]
 
     @property
-    def approximate(self) -> bool:
-        """Whether the split rests on training sets that overlap, as it does on a table unless pairs can give it."""
-        return isinstance(self.source, TableSource) and not (self.source.resample == "pairs" and self.loss.quadratic)
-
-    @cached_property
-    def worlds(self) -> list[World]:
-        """Each row's, for what needs the truth."""
-        worlds = [row.source for row in self.candidates if isinstance(row.source, World)]
-        if not worlds:
-            raise InputError("that needs the true function, which a table does not give")
-        return worlds
-
-    @cached_property
-    def oracle(self) -> Oracle:
-        return build_oracle(self.worlds, self.grains, self.loss, self.mapped)
-
-    @property
-    def slow(self) -> bool:
-        return any(row.model.slow(row.source) for row in self.candidates)
-
-    @cached_property
-    def cost(self) -> float:
-        """Microseconds for one dataset, roughly."""
-        costs = [row.model.cost(row.source) for row in self.candidates]
-        nested = self.sweep.knob == "lambda" or self.model.slow(self.source)
-        nested &= not (self.source.classes and "lambda" in self.model.knobs)  # logistic fits share nothing
-        return max(costs) + len(costs) if nested and len(self.groups) == 1 else sum(costs)
+    def term_names(self) -> tuple[TermName, ...]:
+        return self.source.term_names(self.loss)
 
 
 def _consecutive(values: tuple[Any, ...]) -> bool:

@@ -6,9 +6,8 @@ from typing import Any
 from bvtui.engine.experiment.changes import change
 from bvtui.engine.experiment.description import describe
 from bvtui.engine.experiment.experiment import Experiment
-from bvtui.engine.table.source import TableSource
 from bvtui.errors import InputError
-from bvtui.options.kinds import Choice, round_step, tidy
+from bvtui.options.kinds import Choice
 from bvtui.options.sweep import is_number
 
 
@@ -22,11 +21,11 @@ def nudge(experiment: Experiment, name: str, by: int) -> Experiment:
         return _first_allowed(experiment, name, _round_from(knobs, here, by))
     if name == experiment.sweep.knob and 0 <= experiment.selected + by < len(experiment.candidates):
         return experiment.select(experiment.selected + by)
-    if name == "target" and isinstance(experiment.source, TableSource):
-        columns = list(experiment.source.encoded.clean.columns)
+    if name == "target":
+        columns = list(experiment.source.usual_values(name))
         return _first_allowed(experiment, name, _round_from(columns, columns.index(experiment.get(name)), by))
     if name == "x0":
-        return move_probe(experiment, experiment.worlds[0].probe + by * probe_step(experiment))
+        return move_probe(experiment, experiment.candidates[0].source.probe + by * experiment.source.probe_step)
     if name == "slice":
         return change(experiment, {name: (experiment.source.slice - 1 + by) % experiment.source.dimension + 1})
     kind, value = experiment.option(name).kind, experiment.get(name)
@@ -48,23 +47,12 @@ def _first_allowed(experiment: Experiment, name: str, values: list[Any]) -> Expe
     return change(experiment, {name: values[0]})
 
 
-def probe_step(experiment: Experiment) -> float:
-    low, high = experiment.source.range
-    return round_step((high - low) / 40)
-
-
-def snap(experiment: Experiment, x: float) -> float:
-    """The round value on the charts that is nearest to x."""
-    (low, high), step = experiment.source.shown, probe_step(experiment)
-    return min(max(tidy(round(x / step) * step), low), high)
-
-
 def move_probe(experiment: Experiment, x: float, up: float | None = None) -> Experiment:
     """Along the charts' input; or with `up`, to a place on the map of the first two."""
-    world = max(experiment.worlds, key=lambda world: world.dimension)
-    point = list(world.point)
+    widest = max((candidate.source for candidate in experiment.candidates), key=lambda source: source.dimension)
+    point, snap = list(widest.point), experiment.source.snap
     if up is None:
-        point[world.slice - 1] = snap(experiment, x)
+        point[widest.slice - 1] = snap(x)
     else:
-        point[:2] = snap(experiment, x), snap(experiment, up)
+        point[:2] = snap(x), snap(up)
     return change(experiment, {"x0": point[0] if len(set(point)) == 1 else point})

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from bvtui.arrays import Array
-from bvtui.engine.losses.loss import Loss
+from bvtui.engine.losses.loss import BIAS2, Loss
 
 IMPOSSIBLE = 1e30  # stands for the infinite log loss of a probability of zero, so that sums stay finite
 
@@ -20,7 +20,10 @@ def winners(predictions: Array) -> Array:
 @dataclass(frozen=True)
 class ZeroOne(Loss):
     name = "zero-one"
+    title = "error rate"
     centre_name = "majority vote"
+    blind_guess = "the commonest class"
+    for_classes = counts_mistakes = True
 
     def costs(self, predictions: Array) -> Array:
         return 1 - winners(predictions)
@@ -38,8 +41,9 @@ class ZeroOne(Loss):
 @dataclass(frozen=True)
 class Log(Loss):
     name = "log"
+    title = "log loss"
     centre_name = "geometric mean"
-    needs_probabilities = True
+    for_classes = needs_probabilities = True
     spare_votes = 0.5
 
     def costs(self, predictions: Array) -> Array:
@@ -61,9 +65,9 @@ class Brier(Loss):
     """Σ (p − y)² over the classes; for two, that of one class alone."""
 
     name = "brier"
-    bias_key = "bias2"
-    centre_name = "mean fit"
-    quadratic = True
+    title = "Brier score"
+    bias = BIAS2
+    for_classes = quadratic = True
 
     def costs(self, predictions: Array) -> Array:
         if predictions.shape[1] == 2:

@@ -1,32 +1,57 @@
-"""What a loss has to say. Predictions are (rows, channels, ...): one channel for a quantity, or one for each class.
+"""A loss scores predictions, and names the terms into which its error splits.
 
 Every loss here splits about a central prediction: the mean loss of the fits is the loss of that prediction, plus a
-variance. What the central prediction loses beyond the noise is the bias.
+variance. What the central prediction loses beyond the noise is the bias. It is found by averaging each fit's `vote`
+and taking the `centre` of that average; for squared error both steps change nothing, and it is the mean fit.
+
+Predictions are (candidates, channels, ...), with one channel for a quantity, or a probability for each class.
 """
 
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 
 from bvtui.arrays import Array
 
 
+class TermName(NamedTuple):
+    key: str  # in JSON, CSV and captions
+    label: str  # on screen
+    role: str  # which gives its colour
+
+
+BIAS2, BIAS = TermName("bias2", "bias²", "bias"), TermName("bias", "bias", "bias")
+VARIANCE, NOISE_TERM = TermName("variance", "variance", "variance"), TermName("noise", "noise", "noise")
+
+
 @dataclass(frozen=True)
 class Loss:
-    name: ClassVar[str]
-    bias_key: ClassVar[str] = "bias"  # in JSON
-    centre_name: ClassVar[str]  # of the central prediction
-    quadratic: ClassVar[bool] = False  # the central prediction is the mean, and the variance the spread about it
-    needs_probabilities: ClassVar[bool] = False
-    spare_votes: ClassVar[float] = 0  # what a model that votes adds to each class
+    name: ClassVar[str]  # after --loss
+    title: ClassVar[str]  # of the error, on axes and in sentences
+    bias: ClassVar[TermName] = BIAS
+    centre_name: ClassVar[str] = "mean fit"
+    blind_guess: ClassVar[str] = ""  # the name of the best prediction that ignores the inputs, if sentences cite it
+    for_classes: ClassVar[bool] = False
+    quadratic: ClassVar[bool] = False  # the central prediction is the mean, and the variance is the spread about it
+    counts_mistakes: ClassVar[bool] = False  # errors lie between 0 and 1, and a variance can be negative
+    needs_probabilities: ClassVar[bool] = False  # a probability of zero can make the loss infinite
+    spare_votes: ClassVar[float] = 0  # what a model that votes adds to each class, to keep probabilities from zero
 
-    def costs(self, predictions: Array) -> Array:
-        """For classes: the loss if the label were each of them."""
-        raise NotImplementedError
+    @property
+    def terms(self) -> tuple[TermName, ...]:
+        return self.bias, VARIANCE, NOISE_TERM
+
+    @property
+    def is_squared_error(self) -> bool:
+        """It is the loss that goes without saying, and the one whose training error every model gives unasked."""
+        return self.quadratic and not self.for_classes
+
+    def check_labels(self, y: Array) -> None:
+        """Raise InputError if a table's labels cannot be scored."""
 
     def score(self, y: Array, predictions: Array) -> Array:
-        """(rows, ...), for labels of shape (...)."""
+        """The loss of each prediction, (candidates, ...), for labels of shape (...)."""
         return np.take_along_axis(self.costs(predictions), y.astype(np.intp)[None, None], axis=1)[:, 0]
 
     def vote(self, predictions: Array) -> Array:
@@ -34,14 +59,21 @@ class Loss:
         return predictions
 
     def centre(self, mean_vote: Array) -> Array:
+        """The central prediction."""
         return mean_vote
-
-    def mean_costs(self, mean_vote: Array) -> Array:
-        """For a loss that is not quadratic: the fits' mean `costs`."""
-        raise NotImplementedError
 
     def distance(self, first: Array, second: Array) -> Array:
         """For a quadratic loss: the loss of one prediction, were the other the label."""
+        raise NotImplementedError
+
+    # For classes
+
+    def costs(self, predictions: Array) -> Array:
+        """The loss if the label were each class in turn."""
+        raise NotImplementedError
+
+    def mean_costs(self, mean_vote: Array) -> Array:
+        """For a loss that is not quadratic: the mean of the fits' `costs`."""
         raise NotImplementedError
 
     def expected(self, chance: Array, predictions: Array) -> Array:

@@ -5,14 +5,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from bvtui.arrays import Array
-from bvtui.engine.losses.loss import Loss
+from bvtui.engine.losses.loss import BIAS2, Loss
 
 
 @dataclass(frozen=True)
 class Squared(Loss):
     name = "squared"
-    bias_key = "bias2"
-    centre_name = "mean fit"
+    title = "squared error"
+    bias = BIAS2
+    blind_guess = "the mean"
     quadratic = True
 
     def score(self, y: Array, predictions: Array) -> Array:

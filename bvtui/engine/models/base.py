@@ -8,7 +8,6 @@ from bvtui.arrays import Array
 from bvtui.engine.batches import Batch, ClassProbabilities, Fits, QuadratureNeeds, TestPoints
 from bvtui.engine.losses.loss import Loss
 from bvtui.engine.source import Source
-from bvtui.engine.world.source import World
 from bvtui.errors import InputError
 from bvtui.expressions.function import Function
 from bvtui.options.option import Declared
@@ -120,13 +119,13 @@ class Model(Declared):
 
     # These are asked only about quantities in a known world.
 
-    def tails(self, source: World) -> Tails:
+    def tails(self, source: Source) -> Tails:
         return "unknown"
 
-    def has_limit(self, source: World) -> bool:
+    def has_limit(self, source: Source) -> bool:
         """Whether its prediction is linear in y, so that the value as N → ∞ can be worked out."""
         return False
 
-    def infinite_variance(self, source: World, scope: str) -> str | None:
+    def infinite_variance(self, source: Source, scope: str) -> str | None:
         """Why the true variance is infinite, where that is known."""
         return None

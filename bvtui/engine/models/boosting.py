@@ -12,7 +12,6 @@ from bvtui.engine.models.base import Tails
 from bvtui.engine.models.looped import Looped, OneDataset, require_sklearn
 from bvtui.engine.models.tree import DEPTH, grow
 from bvtui.engine.source import Source
-from bvtui.engine.world.source import World
 from bvtui.options.kinds import Number
 from bvtui.options.option import Option, declare
 from bvtui.options.sweep import Sweep
@@ -64,7 +63,7 @@ class Boosting(Looped):
     def size(self, source: Source) -> int:
         return self.rounds
 
-    def tails(self, source: World) -> Tails:
+    def tails(self, source: Source) -> Tails:
         return "light"
 
     def predict_one(self, rows: Sequence[Self], one: OneDataset) -> Array:

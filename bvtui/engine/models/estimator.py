@@ -19,25 +19,14 @@ from bvtui.arrays import LARGEST_PREDICTION, Array
 from bvtui.engine.losses.loss import Loss
 from bvtui.engine.models.looped import Looped, OneDataset
 from bvtui.engine.source import Source
-from bvtui.engine.table.source import TableSource
-from bvtui.engine.world.source import World
 from bvtui.errors import InputError, quote
 from bvtui.options.estimator_parameter import Parameter, Real, comparable
 from bvtui.options.option import Option
 from bvtui.options.sweep import Sweep
 
-TAKEN = {
-    "sweep",
-    "model",
-    "datasets",
-    "jobs",
-    "data",
-    "test",
-    "target",
-    "columns",
-    "resample",
-    *World().options,
-}  # names that cannot be its knobs
+# These are bvtui's own options, so an estimator's parameter of the same name has to be set on the object.
+TAKEN = {"sweep", "model", "datasets", "jobs", "data", "test", "target", "columns", "resample", "task", "truth", "seed"}
+TAKEN |= {"inputs", "seen", "range", "test_range", "n", "sigma", "noise", "outliers", "design", "x0", "slice"}
 UNSUPERVISED = {"clusterer", "outlier_detector", "density_estimator", "DensityEstimator"}
 _ONE_AT_A_TIME = threading.Lock()  # a cluster's worker has several threads, and one global generator
 
@@ -123,9 +112,7 @@ class Estimator(Looped):
         return 3000  # unknown
 
     def default_sweep(self, source: Source) -> Sweep:
-        if isinstance(source, TableSource):
-            return source.learning_curve
-        return Sweep.of("n", (20, 40, 80, 160))
+        return source.learning_curve
 
     def check(self, source: Source) -> None:
         kind = _kind(self.prototype.model)
@@ -134,7 +121,7 @@ class Estimator(Looped):
             raise InputError(
                 f"{self.name} is not a {'classifier' if source.classes else 'regressor'}; {advice}", "model"
             )
-        if isinstance(source, TableSource) and source.width < source.dimension:
+        if source.gives_frames and source.width < source.dimension:
             raise InputError(f"{self.name} gets every column as it came; choose them with the option columns", "seen")
 
     @property
@@ -149,7 +136,7 @@ class Estimator(Looped):
         if one.one_class:
             return one.certain(one.y[0])[None]
         labels = one.y.astype(int)
-        if loss.name == "zero-one" or not self.gives_probabilities:  # its own choice need not be the likeliest class
+        if loss.counts_mistakes or not self.gives_probabilities:  # its own choice need not be the likeliest class
             predicted = self._numbers(self._ask(one, labels, "predict")[1], (len(one.at),))
             if not np.isin(predicted, np.arange(one.classes)).all():
                 raise InputError(f"{self._title} predicted something that is not a class; is it a regressor?")

@@ -12,8 +12,6 @@ from bvtui.engine.losses.loss import Loss
 from bvtui.engine.models.base import Model, Tails, shares_of
 from bvtui.engine.models.solvers.nearest import CHUNK, nearest
 from bvtui.engine.source import Source
-from bvtui.engine.table.source import TableSource
-from bvtui.engine.world.source import World
 from bvtui.errors import InputError
 from bvtui.options.kinds import Number
 from bvtui.options.option import Option, declare
@@ -55,17 +53,16 @@ class Neighbours(Model):
     def step_complexity(self, source: Source, direction: int) -> int:
         return self.k // 2 if direction > 0 else min(2 * self.k, source.n)
 
-    def tails(self, source: World) -> Tails:
+    def tails(self, source: Source) -> Tails:
         return "light"
 
-    def has_limit(self, source: World) -> bool:
+    def has_limit(self, source: Source) -> bool:
         return not source.random_design
 
     def cost(self, source: Source) -> float:
         if source.dimension == 1:
             return super().cost(source)
-        tested = source.n // 2 if isinstance(source, TableSource) else 2400 if source.classes else 800
-        return (tested + min(source.n, MOST_SCORED)) * source.n * (0.004 + 0.0001 * source.width)
+        return (source.test_size + min(source.n, MOST_SCORED)) * source.n * (0.004 + 0.0001 * source.width)
 
     def slow(self, source: Source) -> bool:
         return source.dimension > 1

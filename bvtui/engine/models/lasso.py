@@ -18,7 +18,6 @@ from bvtui.engine.models.poly import DEGREE
 from bvtui.engine.models.solvers.legendre_products import check_products, count_products, legendre_products
 from bvtui.engine.models.solvers.ridge import Centred
 from bvtui.engine.source import Source
-from bvtui.engine.world.source import World
 from bvtui.options.option import declare
 from bvtui.options.sweep import Sweep
 
@@ -69,7 +68,7 @@ class Lasso(Model):
         degree = self._degree(source.width)
         return QuadratureNeeds(32 * (1 + (degree + 8) // 32), degree=degree)
 
-    def tails(self, source: World) -> Tails:
+    def tails(self, source: Source) -> Tails:
         if not source.random_design:
             return "light"
         return "unknown" if self.lam > 0 else "unbacked"

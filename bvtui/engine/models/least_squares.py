@@ -15,8 +15,7 @@ from bvtui.engine.models.base import Model, Tails
 from bvtui.engine.models.solvers.logistic import logistic, probabilities
 from bvtui.engine.models.solvers.ridge import combine, ridge
 from bvtui.engine.source import Source
-from bvtui.engine.world.quadrature import SURVEY, to_range, to_window
-from bvtui.engine.world.source import World
+from bvtui.engine.window import SURVEY, to_range, to_window
 from bvtui.errors import InputError
 from bvtui.expressions.function import Function
 from bvtui.options.kinds import Expressions, Number
@@ -136,7 +135,7 @@ class LeastSquares(Model):
     def slow(self, source: Source) -> bool:
         return bool(source.classes)
 
-    def tails(self, source: World) -> Tails:
+    def tails(self, source: Source) -> Tails:
         """A lone point a distance ε past a kink can fix a weight by itself, with a variance of order 1/ε²."""
         if not source.random_design:
             return "light"
@@ -150,10 +149,10 @@ class LeastSquares(Model):
         no_variance = source.n <= 4 * terms - 3 if source.width == 1 else abs(source.n - terms) <= 3
         return "heavy" if no_variance and source.noisy else "unknown"
 
-    def has_limit(self, source: World) -> bool:
+    def has_limit(self, source: Source) -> bool:
         return self.tails(source) != "unbacked"
 
-    def infinite_variance(self, source: World, scope: str) -> str | None:
+    def infinite_variance(self, source: Source, scope: str) -> str | None:
         """All n points fall within a width ε with probability ε^(n−1), and p terms then give variance ε^(−2(p−1))."""
         if not (source.random_design and source.noisy) or self.penalty > 0:
             return None
@@ -167,14 +166,14 @@ class LeastSquares(Model):
             return None
         return f"{terms} terms need n ≥ {2 * terms}, or bunched points fling the fit arbitrarily far"
 
-    def _nearly_square(self, source: World) -> str | None:
+    def _nearly_square(self, source: Source) -> str | None:
         """A design that is square, or has one point to spare, is within ε of singular with a chance of ε or ε²."""
         terms, plane = self.size(source), self.own_terms(source.width) <= source.width
         if self.listed or terms < 2 or not (-1 if plane else 0) <= source.n - terms <= 1:
             return None
         return f"{terms} terms for {source.n} points are so near a match that some fits are flung arbitrarily far"
 
-    def _vanishes_at_probe(self, source: World, features: Sequence[int]) -> bool:
+    def _vanishes_at_probe(self, source: Source, features: Sequence[int]) -> bool:
         """Whether these features, and so the part of any fit that is made of them, are all zero at x₀."""
         if self.intercept:
             return False

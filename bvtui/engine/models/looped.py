@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 
 from bvtui.arrays import EPSILON, Array
-from bvtui.engine.batches import Batch, ClassProbabilities, Fits, TestPoints
+from bvtui.engine.batches import Batch, ClassProbabilities, Fits, TestPoints, stack_frames
 from bvtui.engine.losses.loss import Loss
 from bvtui.engine.models.base import Model
 from bvtui.engine.source import Source
@@ -85,7 +85,7 @@ class Looped(Model):
         """Somebody else's model gets the inputs as they came, and ours get them on the window."""
         for i in range(batch.count):
             if batch.frames:
-                x, at = batch.frames[i].copy(), test_points.frames[i].copy()
+                x, at = batch.frames[i].copy(), stack_frames(test_points.frames[i], batch.frames[i])
             else:
                 own = test_points.take(i)
                 x, at = (batch.x[..., i], own.x) if self.is_user_estimator else (batch.t[..., i], own.t)

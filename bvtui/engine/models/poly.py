@@ -10,7 +10,6 @@ from bvtui.engine.models.least_squares import FEATURES, LAMBDA, LeastSquares, Sp
 from bvtui.engine.models.solvers.forsythe import fit_degrees
 from bvtui.engine.models.solvers.legendre_products import check_products, count_products, legendre_products
 from bvtui.engine.source import Source
-from bvtui.engine.table.source import TableSource
 from bvtui.expressions.function import Function
 from bvtui.options.kinds import Number
 from bvtui.options.option import Option, declare
@@ -60,7 +59,7 @@ class Polynomial(LeastSquares):
         return QuadratureNeeds(32 * (1 + (self.degree + 8) // 32), features=self.features, degree=self.degree)
 
     def cost(self, source: Source) -> float:
-        if source.classes or isinstance(source, TableSource) or not self._plain(source.n, source.width):
+        if source.classes or source.repeats_x or not self._plain(source.n, source.width):
             return super().cost(source)
         return 0.1 + 0.001 * source.n * self.degree
 

@@ -16,8 +16,6 @@ from bvtui.engine.batches import Batch, Fits, QuadratureNeeds, TestPoints
 from bvtui.engine.models.base import Model, Tails, require_one_input, require_quantities
 from bvtui.engine.models.solvers import kalman
 from bvtui.engine.source import Source
-from bvtui.engine.table.source import TableSource
-from bvtui.engine.world.source import World
 from bvtui.errors import InputError
 from bvtui.options.kinds import Number, plain
 from bvtui.options.option import Option, declare
@@ -59,7 +57,7 @@ class Spline(Model):
         return min(2 * self.df, float(source.n)) if direction > 0 else max(self.df / 2, 2.0)
 
     def _filters(self, source: Source) -> bool:
-        return _needs_filter(source.n, self.df, not source.random_design, isinstance(source, TableSource))
+        return _needs_filter(source.n, self.df, not source.random_design, source.repeats_x)
 
     def size(self, source: Source) -> int:
         return min(source.n, 200)
@@ -78,13 +76,13 @@ class Spline(Model):
     def quadrature_needs(self, source: Source) -> QuadratureNeeds:
         return QuadratureNeeds(64 * (2 + int(self.df // 24)))
 
-    def tails(self, source: World) -> Tails:
+    def tails(self, source: Source) -> Tails:
         """Through nearly every point, two that are ε apart give a slope of order 1/ε."""
         if not source.random_design:
             return "light"
         return "unbacked" if self.df > source.n - 2 else "unknown"
 
-    def has_limit(self, source: World) -> bool:
+    def has_limit(self, source: Source) -> bool:
         return not source.random_design and not self._filters(source)
 
     def predict(self, rows: Sequence[Self], batch: Batch, test_points: TestPoints, leverage: bool = False) -> Fits:
@@ -95,9 +93,9 @@ class Spline(Model):
         return _decomposed(t[:1] if on_grid else t, batch.y.T[..., None], test_points, df)
 
 
-def _needs_filter(n: int, df: float, on_grid: bool, on_table: bool) -> bool:
+def _needs_filter(n: int, df: float, on_grid: bool, repeats_x: bool) -> bool:
     """An eigendecomposition loses digits where x repeats or straggles, or where the spline meets nearly every point."""
-    return on_table or (n > MOST_ON_GRID if on_grid else n > MOST_DECOMPOSED or df > n - 4)
+    return repeats_x or (n > MOST_ON_GRID if on_grid else n > MOST_DECOMPOSED or df > n - 4)
 
 
 def _filtered(batch: Batch, test_points: TestPoints, df: Array) -> Fits:

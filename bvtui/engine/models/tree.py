@@ -11,7 +11,6 @@ from bvtui.engine.losses.loss import Loss
 from bvtui.engine.models.base import Tails, shares_of
 from bvtui.engine.models.looped import Looped, OneDataset, require_sklearn
 from bvtui.engine.source import Source
-from bvtui.engine.world.source import World
 from bvtui.options.kinds import Number
 from bvtui.options.option import Option, declare
 from bvtui.options.sweep import Sweep
@@ -78,7 +77,7 @@ class Tree(Looped):
     def check(self, source: Source) -> None:
         require_sklearn(self.name)
 
-    def tails(self, source: World) -> Tails:
+    def tails(self, source: Source) -> Tails:
         return "light"
 
     def predict_one(self, rows: Sequence[Any], one: OneDataset) -> Array:

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+import numpy as np
+
 from bvtui.arrays import Array
 
 
@@ -14,6 +16,7 @@ class Dataset:
     x: Array
     y: Array
     fit: Array
+    outliers: np.ndarray  # which points had ten times the noise
 
 
 @dataclass(frozen=True)
@@ -30,7 +33,7 @@ class Derivation:
 
 
 @dataclass(frozen=True, eq=False)
-class History:
+class RunningAverages:
     """One row's running means, at numbers of datasets that are spaced geometrically."""
 
     datasets: Array
@@ -44,14 +47,20 @@ class History:
 class Curves:
     """What the charts draw, as (rows, len(x)). With several inputs it is a slice through x₀.
 
-    For classes a fit is the probability of the second. On a table, what needs the truth is NaN, and there are no
-    points unless it has just one input.
+    For classes a fit is the probability of the second. What needs the truth is None without one. A table has no
+    curves, and so an empty x, unless it has just one input.
     """
 
     x: Array
-    truth: Array
     mean_fit: Array
-    bias2: Array  # or the loss's own bias
+    truth: Array | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class TermCurves:
+    """The terms at each x of the curves, as (candidates, len(x))."""
+
+    bias: Array  # bias², or the loss's own bias
     variance: Array
     noise: Array
 
@@ -83,7 +92,6 @@ class Map:
     across: Array
     up: Array
     shares: Array  # (classes, ...): the votes of all the fits, or one fit's own probabilities
-    truth: Array | None  # the probability of the second class
     points: Array | None = None  # of one dataset: (2, n)
     labels: Array | None = None
 
@@ -95,4 +103,27 @@ class HeldOut:
     x: Array  # (inputs, rows)
     y: Array
     centre: Array  # the central prediction; for classes, the mean probability or vote that the right one got
-    spread: Array  # the fits' standard deviation; for classes, NaN
+    spread: Array  # the fits' standard deviation under squared error, and otherwise 0
+
+
+@dataclass(frozen=True, eq=False)
+class Dealt:
+    """Some points in the order in which one repeat of cross-validation deals them, and the input to draw them along."""
+
+    input: int
+    x: Array
+    y: Array
+    x_range: tuple[float, float]  # of all the points, drawn or not
+    y_range: tuple[float, float]
+
+
+@dataclass(frozen=True, eq=False)
+class GridCurves:
+    """The points that errors are averaged over. The last four are (candidates, points)."""
+
+    x: Array  # (points,), or with several inputs (points, inputs)
+    weights: Array
+    truth: Array
+    mean_fit: Array
+    bias: Array
+    variance: Array

@@ -1,7 +1,7 @@
 """Fit the rows of a sweep that share their work."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -22,7 +22,16 @@ class Job:
 
 
 def fit(jobs: Iterable[Job]) -> list[Fits]:
-    return [_classify(job) if job.batch.classes else predict(job) for job in jobs]
+    return [_classify(job) if job.batch.classes else _regress(job) for job in jobs]
+
+
+def _regress(job: Job) -> Fits:
+    """Models have quick ways to their squared training error. For any other loss they predict their own points too."""
+    if job.loss.is_squared_error:
+        return predict(job)
+    fits = predict(replace(job, test_points=job.test_points.followed_by(job.batch)))
+    at_test, at_train = np.split(fits.predictions, [len(job.test_points)], axis=1)
+    return replace(fits, predictions=at_test, train=job.loss.score(job.batch.y, at_train[:, None]).mean(axis=1))
 
 
 def predict(job: Job, leverage: bool = False) -> Fits:

@@ -2,51 +2,52 @@
 
 import os
 from collections import deque
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from itertools import islice
-from typing import Any, Generic
+from typing import Any, Generic, TypeVar
 
 import numpy as np
 
 from bvtui.engine.batches import Fits
-from bvtui.engine.experiment.experiment import Experiment
 from bvtui.engine.run import processes
 from bvtui.engine.run.fitting import Job, fit
-from bvtui.engine.run.study import LONGEST_BATCH, Outcome, Study
+from bvtui.engine.run.study import LONGEST_BATCH, Study
 from bvtui.engine.stats.moments import snapshot
-from bvtui.engine.studies.decomposition import Result
-from bvtui.engine.table.study import TableStudy
-from bvtui.engine.world.probe_cache import ProbeCache
-from bvtui.engine.world.study import WorldStudy
 
 WORTH_SHARING = 3_000_000  # microseconds of fitting that repay starting other processes
 WORTH_THREADS, MOST_THREADS = 200_000, 8
 Steps = Generator[None, None, None]
 
+Outcome = TypeVar("Outcome", covariant=True)
+
 # Freeing one large block makes glibc keep the batches' arrays in its heap, instead of mapping each anew.
 np.empty(4_000_000)
 
 
-class Run(Generic[Outcome]):
-    def __init__(self, study: Study[Outcome]) -> None:
-        self.experiment, self._study = study.experiment, study
-        self._accumulator = study.empty()
-        self._steps: Steps | None = None
-        self._heading = 0  # the count that those steps lead to
+class Stepper(Generic[Outcome]):
+    """Work on more and more datasets, in steps that are short enough for its caller to stay responsive."""
 
     @property
     def count(self) -> int:
-        return int(self._accumulator.count)
+        """The datasets that are done."""
+        raise NotImplementedError
+
+    def step(self, count: int) -> bool:
+        """Do a little towards `count`, and say whether there was anything to do. Fits go on between calls."""
+        raise NotImplementedError
+
+    def halt(self) -> None:
+        """Cancel those fits. A later step starts them again."""
+        raise NotImplementedError
 
     def result(self) -> Outcome:
-        return self._study.outcome(self._accumulator)
+        raise NotImplementedError
 
     def rewind(self, result: Any) -> None:
-        """Carry on from an outcome of the same draws and rows."""
-        self.halt()
-        self._accumulator = result.accumulator
+        """Carry on from an earlier result of the same draws and candidates."""
+        raise NotImplementedError
 
     def advance(self, count: int) -> Outcome:
         for _ in self.batches(count):
@@ -61,8 +62,27 @@ class Run(Generic[Outcome]):
         finally:
             self.halt()
 
+
+class Run(Stepper[Outcome]):
+    def __init__(self, study: Study, outcome: Callable[[Any], Outcome]) -> None:
+        """`outcome` makes a result from the study's accumulator."""
+        self._plan, self._study, self._outcome = study.plan, study, outcome
+        self._accumulator = study.empty()
+        self._steps: Steps | None = None
+        self._heading = 0  # the count that those steps lead to
+
+    @property
+    def count(self) -> int:
+        return int(self._accumulator.count)
+
+    def result(self) -> Outcome:
+        return self._outcome(self._accumulator)
+
+    def rewind(self, result: Any) -> None:
+        self.halt()
+        self._accumulator = result.accumulator
+
     def step(self, count: int) -> bool:
-        """Do a little towards `count`, if there is anything to do. Fits go on between calls, until `halt`."""
         if self.count >= count or count < self._heading:
             self.halt()
         if self.count >= count:
@@ -88,22 +108,20 @@ class Run(Generic[Outcome]):
     @property
     def _suits_threads(self) -> bool:
         """They start at once and copy nothing, so they beat processes wherever numpy frees the GIL."""
-        return all(row.model.frees_gil(row.source) for row in self.experiment.candidates)
+        return all(row.model.frees_gil(row.source) for row in self._plan.candidates)
 
     def _threads(self, count: int) -> int:
         """An animation's small steps get none, since they would compete with its frames."""
         if not self._suits_threads or self._study.cost * (count - self.count) < WORTH_THREADS:
             return 1
-        return min(self.experiment.jobs or os.cpu_count() or 1, MOST_THREADS)
+        return min(self._plan.jobs or os.cpu_count() or 1, MOST_THREADS)
 
     def _needs_processes(self) -> bool:
-        experiment, cost = self.experiment, self._study.cost
-        if experiment.model.is_user_estimator or (
-            experiment.slow and cost > 4 * LONGEST_BATCH
-        ):  # so that it can be cancelled
+        plan, cost = self._plan, self._study.cost
+        if plan.has_user_estimator or (plan.slow and cost > 4 * LONGEST_BATCH):  # so that it can be cancelled
             return True
-        long = experiment.slow and cost * experiment.datasets > WORTH_SHARING
-        return long and not self._suits_threads and experiment.jobs != 1 and processes.cores() > 1
+        long = plan.slow and cost * plan.datasets > WORTH_SHARING
+        return long and not self._suits_threads and plan.jobs != 1 and processes.cores() > 1
 
     def _fit_here(self, count: int) -> Steps:
         """The next batches are drawn meanwhile, and if there are threads to fit them, fitted too."""
@@ -135,7 +153,7 @@ class Run(Generic[Outcome]):
                 sent.append(drawn := study.draw(*span))
                 yield list(study.jobs(drawn))
 
-        with closing(processes.fit_elsewhere(tasks, self.experiment.jobs, self.experiment.model.name)) as arrivals:
+        with closing(processes.fit_elsewhere(tasks, self._plan.jobs, self._plan.candidates[0].model.name)) as arrivals:
             for fits in arrivals:
                 if fits:
                     self._take(sent.popleft(), fits)
@@ -145,10 +163,3 @@ class Run(Generic[Outcome]):
         accumulator = snapshot(self._accumulator)  # so that outcomes already taken, or a Ctrl+C, never see half a batch
         self._study.add(accumulator, drawn, fits)
         self._accumulator = accumulator
-
-
-class Simulation(Run[Result]):
-    """The run that splits the error."""
-
-    def __init__(self, experiment: Experiment, probe_cache: ProbeCache | None = None) -> None:
-        super().__init__(WorldStudy(experiment, probe_cache) if experiment.knows_truth else TableStudy(experiment))

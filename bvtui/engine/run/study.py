@@ -1,27 +1,30 @@
 """What a run needs to know about the thing that it measures."""
 
-from collections.abc import Iterator
-from typing import Any, Generic, TypeVar
+from collections.abc import Iterator, Sequence
+from typing import Any, ClassVar
 
-from bvtui.engine.batches import Fits
-from bvtui.engine.experiment.experiment import Experiment
-from bvtui.engine.models.base import Model
+import numpy as np
+
+from bvtui.arrays import Array
+from bvtui.engine.batches import Batch, Fits, TestPoints
+from bvtui.engine.plan import Plan
+from bvtui.engine.results.estimates import Estimates
+from bvtui.engine.results.plots import Plots
 from bvtui.engine.run.fitting import Job
 
 LONGEST_BATCH = 50_000  # microseconds, so that none holds up a cancellation for long
-Outcome = TypeVar("Outcome")
 
 
-class Study(Generic[Outcome]):
-    """A tally is whatever it remembers: it has a `count`, and measures that `moments.snapshot` can copy."""
+class Study:
+    """Its accumulator is whatever it remembers: it has a `count`, and measures that `moments.snapshot` can copy."""
 
-    def __init__(self, experiment: Experiment) -> None:
-        self.experiment = experiment
+    def __init__(self, plan: Plan) -> None:
+        self.plan = plan
 
     @property
     def cost(self) -> float:
         """Microseconds for one dataset, roughly."""
-        return self.experiment.cost
+        return self.plan.cost
 
     @property
     def remembered(self) -> int:
@@ -45,25 +48,19 @@ class Study(Generic[Outcome]):
     def add(self, accumulator: Any, drawn: Any, fits: list[Fits]) -> None:
         raise NotImplementedError
 
-    def outcome(self, accumulator: Any) -> Outcome:
-        raise NotImplementedError
-
-    def models(self, group: tuple[int, ...]) -> tuple[Model, ...]:
-        return tuple(self.experiment.candidates[row].model for row in group)
-
     def spans(self, start: int, stop: int) -> Iterator[tuple[int, int]]:
         """The batches between two counts. They depend on no clock and no number of processes, so results repeat."""
         most = self._batch_size()
         while start < stop:
             # Nobody knows how slow somebody else's model is, so its batches stay a small part of what has been done.
-            size = min(most, _power_of_two(start // 32)) if self.experiment.model.is_user_estimator else most
+            size = min(most, _power_of_two(start // 32)) if self.plan.has_user_estimator else most
             end = min(stop, (start // size + 1) * size)
             yield start, end
             start = end
 
     def _batch_size(self) -> int:
         """A power of two, so that batches end where tiles of draws do, and small enough to stay in the cache."""
-        rows = self.experiment.candidates
+        rows = self.plan.candidates
         n, inputs = max(row.source.n for row in rows), max(row.source.dimension for row in rows)
         terms = max(row.model.size(row.source) for row in rows)
         fitting = min(131_072 // n, 1_000_000 // (n * inputs), 2_000_000 // (terms * max(n, min(terms, 200))))
@@ -72,3 +69,45 @@ class Study(Generic[Outcome]):
 
 def _power_of_two(most: int) -> int:
     return 1 << max(most.bit_length() - 1, 0)
+
+
+class Deal:
+    """Some whole datasets, to be dealt into folds."""
+
+    y: Array  # (points, datasets)
+    refits: Sequence[Job] = ()  # the fits to all the points, if there is a truth to test them against
+
+    def split(self, group: int, train: np.ndarray, test: np.ndarray) -> tuple[Batch, TestPoints]:
+        """The points with these numbers in every dataset, as one of the plan's groups sees them."""
+        raise NotImplementedError
+
+    def true_errors(self, refits: list[Fits]) -> Array | None:
+        """(candidates, datasets)."""
+        return None
+
+
+class DecompositionStudy(Study):
+    """How one kind of source splits the error, and how its accumulator is read."""
+
+    estimates: ClassVar[type[Estimates]]
+    plots: ClassVar[type[Plots]]
+
+    @staticmethod
+    def check(plan: Plan, selected: Any) -> None:
+        """Raise InputError if the candidates cannot be run together. `selected` is the selected one's source."""
+
+    def keep_fits(self, earlier: "DecompositionStudy | None") -> None:
+        """Remember what a small change could use again, and take over what an earlier study has remembered."""
+
+    @property
+    def labels(self) -> Array:
+        """Values of the size of the labels, from which the size of rounding error is judged."""
+        raise NotImplementedError
+
+    @property
+    def refit_numbers(self) -> int:
+        """`numbers`, for a deal's refits."""
+        return 0
+
+    def deal(self, start: int, stop: int) -> Deal:
+        raise NotImplementedError

@@ -10,8 +10,9 @@ import numpy as np
 from bvtui.arrays import Array
 from bvtui.engine.experiment.experiment import Experiment
 from bvtui.engine.results.error_split import VAST
+from bvtui.engine.stats.comparison import MARGIN
 from bvtui.engine.stats.moments import tail_index
-from bvtui.engine.studies.decomposition import preamble
+from bvtui.engine.studies.decomposition import Picklable, preamble
 from bvtui.engine.studies.picks import Pick, Picks
 from bvtui.engine.world.standard_errors import FEWEST_TO_SETTLE
 
@@ -44,15 +45,16 @@ class Chosen:
     settled: bool
 
 
-class Choice:
+class Choice(Picklable):
     def __init__(self, accumulator: Picks, experiment: Experiment, folds: int) -> None:
         self.accumulator, self.experiment, self.folds = accumulator, experiment, folds
         self.datasets = accumulator.count
         self.sweep = experiment.sweep.knob
+        self.has_true_errors = accumulator.errors.count > 0
 
     @cached_property
     def rows(self) -> tuple[CandidateScore, ...]:
-        accumulator, known = self.accumulator, self.experiment.knows_truth
+        accumulator, known = self.accumulator, self.has_true_errors
         if not self.datasets:
             return ()
         ordered = bool(self.experiment.option(self.sweep).complexity_sign)
@@ -60,12 +62,12 @@ class Choice:
         return tuple(
             CandidateScore(
                 value=value,
-                cv=self._error(accumulator.cv.mean[r]),
+                cv=self.error(accumulator.cv.mean[r]),
                 picked=float(accumulator.picked.mean[r]),
                 picked_1se=float(accumulator.picked_1se.mean[r]) if ordered else None,
-                cv_median=self._error(cv_medians[r]),
-                error=self._error(accumulator.errors.mean[r]) if known else None,
-                median=None if medians is None else self._error(medians[r]),
+                cv_median=self.error(cv_medians[r]),
+                error=self.error(accumulator.errors.mean[r]) if known else None,
+                median=None if medians is None else self.error(medians[r]),
                 settled=_settled(accumulator.cvs.first[r])
                 and not self.experiment.candidates[r].infinite_variance("range"),
             )
@@ -74,9 +76,9 @@ class Choice:
 
     @cached_property
     def chosen(self) -> Chosen:
-        accumulator, known = self.accumulator, self.experiment.knows_truth
-        cv, error = map(self._error, accumulator.chosen.mean)
-        cv_median, median = map(self._error, accumulator.chosen_values.median())
+        accumulator, known = self.accumulator, self.has_true_errors
+        cv, error = map(self.error, accumulator.chosen.mean)
+        cv_median, median = map(self.error, accumulator.chosen_values.median())
         settled = _settled(accumulator.chosen_values.first[int(known)])
         return Chosen(cv, error if known else None, median if known else None, cv_median, settled)
 
@@ -84,7 +86,8 @@ class Choice:
         """That of one of the first sixteen datasets, or of the newest."""
         return next(pick for pick in self.accumulator.kept if pick.index == index)
 
-    def _error(self, value: float) -> float:
+    def error(self, value: float) -> float:
+        """A log loss that only stands for infinity, so that sums stay finite, is given as infinite."""
         return math.inf if self.experiment.loss.needs_probabilities and value > VAST else float(value)
 
     def to_dict(self) -> dict[str, Any]:
@@ -107,3 +110,21 @@ def _settled(values: Array) -> bool:
         return False
     largest = np.sort(values)[-math.isqrt(len(values)) :]
     return bool(tail_index(largest, np.asarray(np.median(values))) < HEAVIEST_TAIL)
+
+
+def favourite(choice: Choice) -> int:
+    """The row that is picked most often."""
+    return max(range(len(choice.rows)), key=lambda row: choice.rows[row].picked)
+
+
+def best_to_keep(choice: Choice) -> int:
+    """The row with the lowest median true error."""
+    return min(range(len(choice.rows)), key=lambda row: max(choice.rows[row].median or 0, choice.accumulator.floor))
+
+
+def flatters(choice: Choice) -> bool:
+    """Whether the winner's score is under its true error in clearly more than half the datasets, and in the median."""
+    scores, errors = choice.accumulator.chosen_values.first
+    lead = int((scores < errors).sum()) - int((scores >= errors).sum())
+    lower = choice.chosen.cv_median + choice.accumulator.floor < (choice.chosen.median or 0)
+    return lower and lead > MARGIN * math.sqrt(len(scores))

@@ -6,11 +6,10 @@ from typing import Literal
 
 import numpy as np
 
+from bvtui.engine.results.error_split import ErrorSplit
 from bvtui.engine.results.limit import Limit
 from bvtui.engine.stats.comparison import FEWEST, MARGIN, clearly_below, least_mean, median_interval
 from bvtui.engine.studies.decomposition import Result
-from bvtui.engine.world.accumulator import WorldAccumulator
-from bvtui.engine.world.standard_errors import integration_gap
 
 # The first two need a better row, and a knob that is known to set flexibility. The rest only compare the terms.
 Diagnosis = Literal["underfit", "overfit", "floor", "bias", "variance", "unclear"]
@@ -29,7 +28,7 @@ class Ranking:
         self.by_median = all(split.infinite for split in self.splits)
         self.expected = [self._expected(row) for row in range(len(self.splits))]
         self.leader = int(np.argmin(self.expected))
-        self._errors = result.errors(scope)
+        self._errors = result.estimates.case_errors(scope)
 
     def _expected(self, row: int) -> float:
         split, limit = self.splits[row], self.limits[row]
@@ -52,7 +51,7 @@ class Ranking:
         if result.datasets < FEWEST or self.expected[low] >= self.expected[high] or not result.rows[low].sound:
             return False
         if self.by_median:
-            below, above = median_interval(result.measured(self.scope)[[low, high]]).T
+            below, above = median_interval(result.estimates.measured(self.scope)[[low, high]]).T
             return bool(below[1] < above[0])
         floor = max(ours.rounding_floor, theirs.rounding_floor, 1e-9 * ours.formula)
         if self._most(low) + floor < self._least(high):
@@ -61,19 +60,12 @@ class Ranking:
             return False
         # The pairs' own standard error knows nothing of how far this row's had to be widened.
         own, unpaired = ours.formula_se, theirs.integration_se
-        if (
-            isinstance(result.accumulator, WorldAccumulator)
-            and result.accumulator.test_points.replicates
-            and self.scope == "range"
-        ):
-            own, unpaired = (
-                np.sqrt(max(own**2 - ours.integration_se**2, 0)),
-                integration_gap(result.accumulator, low, high),
-            )
-        widening = own - self._errors[low].std() / np.sqrt(result.cases)
+        if (shared := result.estimates.integration_gap(low, high, self.scope)) is not None:
+            own, unpaired = np.sqrt(max(own**2 - ours.integration_se**2, 0)), shared
+        widening = own - self._errors[low].std() / np.sqrt(result.estimates.cases)
         floor += MARGIN * (max(widening, 0) + unpaired)
         gap = theirs.formula - ours.formula
-        return clearly_below(self._errors[low], self._errors[high], floor, gap, result.cases)
+        return clearly_below(self._errors[low], self._errors[high], floor, gap, result.estimates.cases)
 
     def _most(self, row: int) -> float:
         split, limit = self.splits[row], self.limits[row]
@@ -88,8 +80,7 @@ class Ranking:
         if limit:
             return limit.total - MARGIN * limit.total_se
         least = least_mean(self._errors[row]) - MARGIN * split.integration_se
-        # A mean is at least half its median, however wild the rest; a third allows for the luck of these rows.
-        return max(least, split.median / 3) if split.from_table else least
+        return max(least, split.lower_bound)
 
     def better(self, row: int) -> int | None:
         """The best of the rows that clearly beat this one."""
@@ -133,7 +124,7 @@ class Ranking:
         split, limit, count = self.splits[row], self.limits[row], self.result.datasets
         if split.infinite:
             return "variance"
-        if not split.is_split or (split.from_table and split.bias_part < -split.bias2_floor and split.settled):
+        if not split.is_split or (split.bias_part < -split.bias2_floor and split.settled):
             return "unclear"
         bias2, variance, noise = self.terms(row)
         if limit:
@@ -148,3 +139,14 @@ class Ranking:
         if abs(bias2 - variance) <= doubt:
             return "unclear"
         return "bias" if bias2 > variance else "variance"
+
+
+def noise_ceiling(splits: Sequence[ErrorSplit]) -> float | None:
+    """No bias is negative, so the noise is under every row's bias + noise, once its standard error is allowed for."""
+    bounds = []
+    for split in splits:
+        if split.bias_includes_noise and split.formula_se:
+            told = split.is_split and split.bias2_resolved
+            least = min(split.bias_part, split.formula) if told else split.formula
+            bounds.append(least + MARGIN * split.formula_se)
+    return min(bounds, default=None)

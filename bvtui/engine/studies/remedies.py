@@ -8,9 +8,8 @@ import numpy as np
 
 from bvtui.engine.experiment.changes import change
 from bvtui.engine.experiment.experiment import Experiment
+from bvtui.engine.experiment.feature_names import first_square, with_names
 from bvtui.engine.models.base import next_width
-from bvtui.engine.table.column_names import first_square, with_names
-from bvtui.engine.table.source import TableSource
 from bvtui.errors import InputError
 from bvtui.expressions.function import Function, parse_function
 from bvtui.options.kinds import plain, tidy
@@ -24,9 +23,9 @@ class Inapplicable(Exception):
 
 def _more_points(base: Experiment, extra: Function) -> Changes:
     source = base.source
-    if isinstance(source, TableSource) and source.n == source.most_n:
+    if source.n == source.most_n:
         raise Inapplicable("every row is already in use")
-    return {"n": min(2 * source.n, source.most_n) if isinstance(source, TableSource) else 2 * source.n}
+    return {"n": min(2 * source.n, source.most_n)}
 
 
 def _flex(base: Experiment, direction: int) -> Changes:
@@ -45,7 +44,7 @@ def _flex(base: Experiment, direction: int) -> Changes:
 def _fewer_features(base: Experiment, extra: Function) -> Changes:
     if base.model.listed and base.model.complexity != "terms":
         return {"features": base.model.listed[:-1]}
-    if base.estimator and isinstance(base.source, TableSource):
+    if base.estimator and base.source.gives_frames:
         raise Inapplicable("choose the columns yourself, with the option columns")
     if (seen := next_width(base.source, base.source.width, -1)) and base.model.complexity != "terms":
         return {"seen": seen}
@@ -113,7 +112,7 @@ REMEDIES = (
 
 def usual_feature(experiment: Experiment) -> Function:
     """A plausible guess at a missing feature: one period of a sine wave across the range."""
-    low, high = experiment.source.range if experiment.knows_truth else experiment.source.shown
+    low, high = experiment.source.data_range
     high = high if high > low else low + 1
     middle, rate = tidy((low + high) / 2), float(f"{2 * np.pi / (high - low):.1g}")
     x = f"(x{-middle:+.14g})" if middle else "x"

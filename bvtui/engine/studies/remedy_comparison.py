@@ -1,22 +1,18 @@
 """Each remedy, tried on the same draws as the model that it is meant to cure."""
 
-from collections.abc import Generator, Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from bvtui.arrays import Array
-from bvtui.engine.batches import SCOPES
 from bvtui.engine.experiment.changes import change
 from bvtui.engine.experiment.experiment import Experiment
 from bvtui.engine.results.error_split import ErrorSplit
-from bvtui.engine.run.loop import Simulation
+from bvtui.engine.results.estimates import PairedChange
+from bvtui.engine.run.loop import Stepper
 from bvtui.engine.stats.comparison import FEWEST, MARGIN, clearly_below, dominated, median_interval
-from bvtui.engine.studies.decomposition import Result
+from bvtui.engine.studies.decomposition import Simulation
 from bvtui.engine.studies.remedies import REMEDIES, Changes, Inapplicable, Remedy, detail, title, usual_feature
-from bvtui.engine.table import paired_changes
-from bvtui.engine.table.accumulator import TableAccumulator
-from bvtui.engine.world.scores import ERROR
 from bvtui.errors import InputError
 from bvtui.expressions.function import Function
 from bvtui.options.sweep import Sweep
@@ -61,96 +57,78 @@ class RemedyComparison:
 
 def alone(experiment: Experiment) -> Experiment:
     """The selected row as an experiment of its own, tested on the same labels."""
-    nodes = max(quadrature_needs.nodes for quadrature_needs in experiment.grains)
+    nodes = max(needs.nodes for needs in experiment.plan.quadrature_needs)
     sweep = Sweep("seed", (experiment.source.seed,))
     return replace(experiment, chosen_sweep=sweep, least_nodes=nodes, mapped=False)
 
 
 class _Run:
-    """One model, with its sums noted at the end of each group of datasets."""
+    """One model, with its running sums noted at the end of each group of datasets."""
 
     def __init__(self, experiment: Experiment, scope: str) -> None:
         self.simulation, self.scope = Simulation(experiment), scope
-        self.notes: list[Array] = []
+        self.noted: list[Array] = []
 
-    def advance(self, count: int) -> Iterator[None]:
-        yield from self.simulation.batches(count)
-        self.result: Result = self.simulation.result()
-        accumulator = self.result.accumulator
-        if not isinstance(accumulator, TableAccumulator):
-            error = accumulator.terms.mean[ERROR, 0, SCOPES.index(self.scope)]
-            self.notes.append(count * np.r_[1, error, accumulator.average.ravel()])
+    def note(self) -> None:
+        self.result = self.simulation.result()
+        self.split, self.sound = self.result.rows[0].scope(self.scope), self.result.rows[0].sound
+        self.noted.append(self.result.estimates.running_sums(self.scope))
+
+
+class RemedyRun(Stepper[RemedyComparison | None]):
+    """Its count goes up by a twentieth of the experiment's datasets at a time. There is no result before the first."""
+
+    def __init__(self, experiment: Experiment, scope: str = "range", feature: Function | None = None) -> None:
+        base = alone(experiment)
+        self._experiment, self._before = experiment, _Run(base, scope)
+        self._tried: list[tuple[RemedyOutcome, _Run | None]] = []
+        for remedy in REMEDIES:
+            try:
+                changes = remedy.propose(base, feature or usual_feature(base))
+                changed = change(base, changes)
+                outcome = RemedyOutcome(remedy, title(remedy, base, changes), changes, detail(base, changed, changes))
+                self._tried.append((outcome, _Run(changed, scope)))
+            except (Inapplicable, InputError) as reason:
+                self._tried.append((RemedyOutcome(remedy, remedy.name, detail=str(reason)), None))
+        self._runs = [self._before, *(run for _, run in self._tried if run)]
+        self._ends = [-(-experiment.datasets * (group + 1) // GROUPS) for group in range(GROUPS)]
+        self._latest: RemedyComparison | None = None
 
     @property
-    def split(self) -> ErrorSplit:
-        return self.result.rows[0].scope(self.scope)
+    def count(self) -> int:
+        return self._latest.datasets if self._latest else 0
 
-    @property
-    def sound(self) -> bool:
-        return self.result.rows[0].sound
+    def result(self) -> RemedyComparison | None:
+        return self._latest
 
-    def leave_one_out(self) -> Array:
-        """(groups, 3): bias², variance and their sum without each group in turn."""
-        rest = self.notes[-1] - np.diff(self.notes, axis=0, prepend=0)
-        means = rest / np.maximum(rest[:, :1], 1)
-        accumulator = self.result.accumulator
-        assert not isinstance(accumulator, TableAccumulator)
-        averages = means[:, 2:].reshape(-1, *accumulator.average.shape[1:])
-        bias2 = accumulator.bias(averages) @ accumulator.oracle.scopes[SCOPES.index(self.scope)]
-        return np.array([bias2, means[:, 1] - bias2, means[:, 1]]).T
+    def halt(self) -> None:
+        for run in self._runs:
+            run.simulation.halt()
 
-
-def try_remedies(
-    experiment: Experiment, scope: str = "range", feature: Function | None = None
-) -> Generator[RemedyComparison | None, None, None]:
-    """Yield None after each batch, and the trial so far after each twentieth of the datasets."""
-    base, count = alone(experiment), experiment.datasets
-    before = _Run(base, scope)
-    runs: list[tuple[RemedyOutcome, _Run | None]] = []
-    for remedy in REMEDIES:
-        try:
-            changes = remedy.propose(base, feature or usual_feature(base))
-            changed = change(base, changes)
-            outcome = RemedyOutcome(remedy, title(remedy, base, changes), changes, detail(base, changed, changes))
-            runs.append((outcome, _Run(changed, scope)))
-        except (Inapplicable, InputError) as reason:
-            runs.append((RemedyOutcome(remedy, remedy.name, detail=str(reason)), None))
-    for end in sorted({-(-count * (group + 1) // GROUPS) for group in range(GROUPS)}):
-        for run in (before, *(run for _, run in runs if run)):
-            yield from run.advance(end)
-        outcomes = [_judge(outcome, before, run) if run else outcome for outcome, run in runs]
+    def step(self, count: int) -> bool:
+        if self.count >= min(count, self._ends[-1]):
+            return False
+        end, before = next(end for end in self._ends if end > self.count), self._before
+        if any(run.simulation.step(end) for run in self._runs):
+            return True
+        for run in self._runs:
+            run.note()
+        outcomes = [_judge(outcome, before, run) if run else outcome for outcome, run in self._tried]
         outcomes.sort(key=lambda outcome: (outcome.changes is None, not outcome.helps, -outcome.gain))
-        yield RemedyComparison(experiment, scope, end, before.split, tuple(outcomes))
-
-
-def _paired_errors(before: _Run, after: _Run) -> Array:
-    """Of the changes in bias, variance and their sum: by a jackknife over datasets, or across a table's rows."""
-    unpaired = before.split.integration_se, after.split.integration_se
-    first, second = before.result.accumulator, after.result.accumulator
-    if isinstance(first, TableAccumulator) and isinstance(second, TableAccumulator):
-        return paired_changes.errors(first, second, before.split, after.split)
-    differences = after.leave_one_out() - before.leave_one_out()
-    return np.asarray(np.hypot(differences.std(axis=0) * np.sqrt(len(differences) - 1), np.hypot(*unpaired)))
-
-
-def _paired_cases(low: _Run, high: _Run) -> tuple[Array, Array]:
-    first, second = low.result.accumulator, high.result.accumulator
-    if isinstance(first, TableAccumulator) and isinstance(second, TableAccumulator):
-        both = paired_changes.tested_by_both(first, second)
-        return first.losses.mean[0, 0, both], second.losses.mean[0, 0, both]
-    return low.result.errors(low.scope)[0], high.result.errors(high.scope)[0]
+        self._latest = RemedyComparison(self._experiment, before.scope, end, before.split, tuple(outcomes))
+        return True
 
 
 def _judge(outcome: RemedyOutcome, before: _Run, after: _Run) -> RemedyOutcome:
     old, new = before.split, after.split
     outcome = replace(outcome, unconverged=after.result.rows[0].unconverged)
     if old.infinite or new.infinite:
-        medians = [median_interval(run.result.measured(run.scope)[0]) for run in (before, after)]
+        medians = [median_interval(run.result.estimates.measured(run.scope)[0]) for run in (before, after)]
         return _judge_infinite(outcome, old, new, medians)
-    first, second = before.result.accumulator, after.result.accumulator
-    if isinstance(first, TableAccumulator) and isinstance(second, TableAccumulator):
-        new = paired_changes.on_the_same_rows(first, second, old, new)
-    errors = _paired_errors(before, after)
+    paired = before.result.estimates.change_to(
+        after.result.estimates, before.scope, old, new, (before.noted, after.noted)
+    )
+    new, errors = paired.after, paired.standard_errors
     sure = old.settled and new.settled
     floor = max(old.rounding_floor, new.rounding_floor, 1e-9 * old.formula)
     moves = (new.bias_part - old.bias_part, new.variance - old.variance, new.formula - old.formula)
@@ -158,11 +136,12 @@ def _judge(outcome: RemedyOutcome, before: _Run, after: _Run) -> RemedyOutcome:
         Change(move if abs(move) > floor else 0.0, float(error) if sure else None)
         for move, error in zip(moves, errors, strict=True)
     )
-    helps = _helps(outcome.remedy, before, after)
-    if old.from_table and sure and before.sound and after.sound:
-        helps = total.value < 0 if abs(total.value) > 2 * errors[2] else None
-    elif sure and before.sound and after.sound and abs(total.value) > MARGIN * errors[2]:
-        helps = total.value < 0
+    helps = None
+    if before.sound and after.sound:
+        if sure and abs(total.value) > paired.margin * errors[2]:
+            helps = total.value < 0
+        elif paired.other_evidence or not sure:
+            helps = _helps(outcome.remedy, before, after, paired)
     outcome = replace(outcome, after=new, variance=variance, total=total, helps=helps, gain=-total.value)
     if not (old.is_split and new.is_split):
         return replace(outcome, variance=None)
@@ -183,23 +162,27 @@ def _judge(outcome: RemedyOutcome, before: _Run, after: _Run) -> RemedyOutcome:
     return outcome
 
 
-def _helps(remedy: Remedy, before: _Run, after: _Run) -> bool | None:
-    """An unsettled error counts as the lower only if its wild datasets are the tamer: on the side of less variance."""
-    if not (before.sound and after.sound):
-        return None
-    if _below(after, before, tamer=remedy.fixes == "variance"):
+def _helps(remedy: Remedy, before: _Run, after: _Run, paired: PairedChange) -> bool | None:
+    """Whether the error clearly fell or clearly rose, judged case by case.
+
+    An unsettled run may not have met its wildest datasets yet, so its low mean proves little. It is believed only on
+    the side that should have less variance: after a remedy for variance, or before a remedy for bias.
+    """
+    old, new = paired.errors_before, paired.errors_after
+    if _below(after, before, new, old, tamer=remedy.fixes == "variance"):
         return True
-    return False if _below(before, after, tamer=remedy.fixes == "bias") else None
+    return False if _below(before, after, old, new, tamer=remedy.fixes == "bias") else None
 
 
-def _below(low: _Run, high: _Run, tamer: bool) -> bool:
+def _below(low: _Run, high: _Run, lows: Array, highs: Array, tamer: bool) -> bool:
     ours, theirs = low.split, high.split
-    lows, highs = _paired_cases(low, high)
     if not ours.settled:
         calmer = ours.formula < theirs.formula and ours.variance <= theirs.variance
         return tamer and calmer and len(lows) >= FEWEST and dominated(lows, highs)
     floor = max(ours.rounding_floor, theirs.rounding_floor) + MARGIN * (ours.integration_se + theirs.integration_se)
-    return clearly_below(lows, highs, floor, theirs.formula - ours.formula, min(low.result.cases, high.result.cases))
+    return clearly_below(
+        lows, highs, floor, theirs.formula - ours.formula, min(low.result.estimates.cases, high.result.estimates.cases)
+    )
 
 
 def _rule(outcome: RemedyOutcome, move: float, error: float, size: float) -> RemedyOutcome:

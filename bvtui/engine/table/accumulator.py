@@ -5,19 +5,24 @@ fixed sample of them in a large one.
 """
 
 from collections.abc import Sequence
+from typing import cast
 
 import numpy as np
 
 from bvtui.arrays import Array
 from bvtui.engine.batches import Fits
 from bvtui.engine.losses.classes import winners
-from bvtui.engine.losses.loss import Loss
-from bvtui.engine.results.gallery import Gallery
-from bvtui.engine.stats.moments import Distribution, Mean, Moments
+from bvtui.engine.plan import Plan
+from bvtui.engine.results.accumulator import Accumulator
+from bvtui.engine.stats.moments import Mean, Moments
 from bvtui.engine.stats.running_means import RunningMeans
 from bvtui.engine.table.source import TableSource
 
 MOST_TRACKED = 20_000
+
+
+def tables_of(plan: Plan) -> list[TableSource]:
+    return [cast(TableSource, candidate.source) for candidate in plan.candidates]
 
 
 class RowSums:
@@ -41,33 +46,26 @@ class RowSums:
         return np.asarray(self.sums / np.maximum(self.counts, 1))
 
 
-class TableAccumulator:
-    def __init__(self, tables: Sequence[TableSource], loss: Loss) -> None:
-        table, rows = tables[0], len(tables)
-        self.tables, self.loss, self.test_points = tables, loss, table.encoded.drawn
+class TableAccumulator(Accumulator):
+    def __init__(self, plan: Plan) -> None:
+        self.tables = tables_of(plan)
+        table, rows = self.tables[0], len(self.tables)
+        super().__init__(plan, table.encoded.drawn)
         testable = np.arange(table.rows if table.encoded.test else 0, len(table.encoded.y))
         # Not one of the datasets' own shuffles, whose first rows are those that it never tests.
         self.tracked = np.sort(np.random.default_rng(0).permutation(testable)[:MOST_TRACKED])
         self._places = np.full(len(table.encoded.y), len(self.tracked))
         self._places[self.tracked] = np.arange(len(self.tracked))
         self.y = table.encoded.y[self.tracked]
-        self.paired = loss.quadratic and table.resample == "pairs"
+        self.paired = self.loss.quadratic and table.splitter.paired
 
         self.terms = RunningMeans((rows,))  # each dataset's test error
-        self.measured = Distribution((rows, 1), (0.4, 0.6))
-        self.train, self.rounding, self.unconverged = Mean(), Mean(), Mean()
         self.losses = RowSums(rows, 1, len(self.y))
         self.votes = RowSums(rows, max(table.classes, 1), len(self.y))
         self.spreads = RowSums(rows, 1, len(self.y))  # half the squared difference within each pair
         self.spread = Mean()  # its mean over the test rows
         self._unpaired: dict[int, Array] = {}  # for each group of rows, the first of a pair whose second is to come
         self.fits = Moments((rows, len(self.test_points)))  # along the charts' points
-        self.map_votes = Mean()
-        self.gallery = Gallery(rows, 1, self.test_points)
-
-    @property
-    def count(self) -> int:
-        return self.terms.count
 
     def add(self, groups: Sequence[Fits], tests: Sequence[np.ndarray]) -> None:
         """For each group of rows, its fits and (datasets, points) of the rows that they were tested on."""
@@ -91,8 +89,7 @@ class TableAccumulator:
         if spreads and spreads[0][1].size:
             self.spreads.add(spreads)
             self.spread.add(np.concatenate([values.mean(axis=1) for _, _, values in spreads]))
-        for name in ("train", "rounding", "unconverged"):
-            getattr(self, name).add(np.concatenate([getattr(fits, name) for fits in groups]))
+        self.add_training(groups)
         self._add_errors(np.concatenate(errors), np.concatenate(drawn))
 
     def _pair(self, group: int, tested: Array, places: np.ndarray) -> tuple[np.ndarray, Array]:

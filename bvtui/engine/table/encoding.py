@@ -1,6 +1,5 @@
 """A table's rows as numbers, with those of its test table after them."""
 
-import importlib
 import itertools
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from bvtui.arrays import Array
-from bvtui.engine.batches import TestPoints, lattice
+from bvtui.engine.batches import TestPoints, lattice, stack_frames
 from bvtui.tables.clean_table import CleanTable
 
 CURVE = 97  # points
@@ -76,21 +75,11 @@ class EncodedTable:
             mapped = x.shape[1]
         return TestPoints(x, x, np.zeros(x.shape[1]), slice(0, 0), slice(0, mapped), slice(mapped, x.shape[1]), 0)
 
-    def original(self, rows: np.ndarray, drawn: bool = False, then: np.ndarray | None = None) -> Any:
-        """Some rows as they came, then perhaps the charts' points and more rows."""
-        parts = [self._original(rows)]
-        if drawn:
-            parts.append(self.clean.rebuild(self.drawn.x.T))
-        if then is not None:
-            parts.append(self._original(then))
-        if isinstance(parts[0], np.ndarray):
-            return np.concatenate(parts)
-        return importlib.import_module("pandas").concat(parts, ignore_index=True)
-
-    def _original(self, rows: np.ndarray) -> Any:
-        """No set of rows is from both tables."""
+    def original(self, rows: np.ndarray, drawn: bool = False) -> Any:
+        """Some rows, all from the same table, in the form in which they came. `drawn` adds the charts' points."""
         first = len(self.clean.y)
-        return self.test.original(rows - first) if self.test and rows[0] >= first else self.clean.original(rows)
+        frame = self.test.original(rows - first) if self.test and rows[0] >= first else self.clean.original(rows)
+        return stack_frames(frame, self.clean.rebuild(self.drawn.x.T)) if drawn else frame
 
     @cached_property
     def repeated(self) -> int:

@@ -5,8 +5,7 @@ import math
 import numpy as np
 
 from bvtui.arrays import Array
-from bvtui.engine.experiment.experiment import Experiment
-from bvtui.engine.results.error_split import CLASS_ROUNDING, NEGLIGIBLE, CandidateResult, ErrorSplit
+from bvtui.engine.results.error_split import CLASS_ROUNDING, NEGLIGIBLE, CandidateResult, ErrorSplit, make_terms
 from bvtui.engine.stats.moments import tail_index
 from bvtui.engine.table.accumulator import TableAccumulator
 
@@ -30,15 +29,15 @@ def tested_rows(accumulator: TableAccumulator, row: int) -> float:
     return float((accumulator.losses.counts[row] > 0).mean() * len((encoded.test or encoded.clean).y))
 
 
-def table_rows(accumulator: TableAccumulator, experiment: Experiment) -> tuple[CandidateResult, ...]:
+def table_results(accumulator: TableAccumulator) -> tuple[CandidateResult, ...]:
     terms, medians = row_terms(accumulator), accumulator.measured.median()
-    size = float(np.var(accumulator.y) or accumulator.y[0] ** 2) if not experiment.source.classes else 1.0
+    size = float(np.var(accumulator.y) or accumulator.y[0] ** 2) if not accumulator.loss.for_classes else 1.0
     exact = 1e-24 * float(np.mean(np.square(accumulator.y)))  # the labels' own rounding, with room to spare
     rows = []
-    for r, value in enumerate(experiment.sweep.values):
+    for r, value in enumerate(accumulator.plan.sweep.values):
         rounding, total = float(accumulator.rounding.mean[r]), float(accumulator.terms.mean[r])
         ill = rounding > 1e-6 * total and rounding > 1e-12 * size
-        floor = CLASS_ROUNDING if experiment.source.classes else NEGLIGIBLE * min(rounding, 1e-12 * size) + exact
+        floor = CLASS_ROUNDING if accumulator.loss.for_classes else NEGLIGIBLE * min(rounding, 1e-12 * size) + exact
         split = _scope(accumulator, r, terms[0][r], terms[1][r], float(medians[r, 0]), floor, size, ill)
         rows.append(
             CandidateResult(
@@ -61,9 +60,9 @@ def _scope(
     table, count, counts = accumulator.tables[r], accumulator.count, accumulator.losses.counts[r, 0]
     total, weights = float(accumulator.terms.mean[r]), counts / max(counts.sum(), 1)
     variance, disagreement = math.nan, None
-    if accumulator.loss.name == "zero-one":
+    if accumulator.loss.counts_mistakes:
         disagreement = float(weights @ (1 - accumulator.votes.mean[r].max(axis=0)))
-    if accumulator.paired and table.splits and count > 1:
+    if accumulator.paired and table.gives_variance and count > 1:
         variance = float(accumulator.spread.mean[r])
     elif not accumulator.paired and counts.max() > 1:
         variance = float(weights @ spreads)
@@ -88,28 +87,25 @@ def _scope(
     chance = _known(variance, 0) * luck if accumulator.paired else 0
 
     noise = 0.0 if table.sigma is None else table.sigma**2
+    loss, bias = accumulator.loss, total - variance - noise
+    bias_floor = max(chance, floor) if table.sigma is None else max(chance, 2 * error)
     return ErrorSplit(
-        bias_part=total - variance - noise,
-        variance=variance,
-        noise_part=noise,
+        terms=make_terms(
+            table.term_names(loss), bias=(bias, bias_floor), variance=(variance, floor), noise=(noise, None)
+        ),
+        loss=loss,
         formula=total,
-        measured=total,
-        gap=0.0,
-        gap_se=None,
-        median=median,
         formula_se=error if settled else None,
+        measured=total,
+        median=median,
         integration_se=math.hypot(influence * by_rows, by_shuffles),
-        bias2_floor=max(chance, floor) if table.sigma is None else max(chance, 2 * error),
         rounding_floor=floor,
         scale=size,
         wildest=int(accumulator.gallery.wildest[r, 0]),
         wildest_share=wildest_share,
-        infinite=None,
-        find_limit=_no_limit,
-        bias_key=accumulator.loss.bias_key,
-        bias_includes_noise=table.sigma is None,
-        from_table=True,
+        lower_bound=median / 3,  # a mean is at least half its median; a third allows for the luck of these rows
         disagreement=disagreement,
+        sums={f"{loss.bias.key}_noise": bias + noise},
     )
 
 
@@ -129,7 +125,3 @@ def _wild(errors: Array) -> bool:
     largest = np.sort(errors)[-(math.isqrt(len(errors)) + 2) :]
     heavy = tail_index(largest, np.median(errors, keepdims=True)[0, ...]) > HEAVIEST_TAIL
     return bool(heavy and largest[-1] - errors.mean() > 0.05 * errors.sum())
-
-
-def _no_limit() -> None:
-    return None

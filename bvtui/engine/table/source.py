@@ -2,30 +2,34 @@
 
 import re
 from dataclasses import dataclass, field, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from bvtui.arrays import Array
-from bvtui.engine import draws
 from bvtui.engine.batches import Batch, TestPoints
+from bvtui.engine.losses.loss import VARIANCE, Loss, TermName
+from bvtui.engine.source import Source
+from bvtui.engine.splitters import SPLITTERS
+from bvtui.engine.splitters.splitter import RowSupply, Split, Splitter
 from bvtui.engine.table import table_options as known
 from bvtui.engine.table.encoding import EncodedTable
 from bvtui.engine.world import world_options
 from bvtui.errors import InputError, quote
 from bvtui.expressions.function import Function
-from bvtui.options.option import Declared, declare
+from bvtui.options.option import declare
 from bvtui.options.sweep import Sweep
 
 FEWEST_ROWS = 10
 FEW_VALUES = 20  # of a lone input
-PAIR_SHARE, BOOTSTRAP_SHARE = 0.4, 0.7  # of the rows, for a training set
+READING = ("data", "target", "columns", "test", "task")  # the options that say what is read
+RESAMPLES, RESAMPLES_OF_MANY, MANY_ROWS = 1000, 100, 5000
 WINDOW = (-3.0, 3.0)  # z-scores
 
 
 @dataclass(frozen=True)
-class TableSource(Declared):
+class TableSource(Source):
     encoded: EncodedTable = field(kw_only=True)
     data: Any = field(default=None, compare=False, repr=False, metadata={"option": known.DATA})
     test: Any = field(default=None, compare=False, repr=False, metadata={"option": known.TEST})
@@ -40,8 +44,8 @@ class TableSource(Declared):
 
     range = WINDOW
     slice = 1
-    random_design = True
-    noisy = True
+    gives_frames = True
+    reading_options = READING
 
     def value(self, name: str) -> Any:
         clean, test = self.encoded.clean, self.encoded.test
@@ -57,11 +61,17 @@ class TableSource(Declared):
     def uses(self, name: str) -> bool:
         if name == "test":
             return self.encoded.test is not None
-        return not self.options[name].rare or self.given(name) != self.options[name].default
+        return super().uses(name)
 
-    @property
-    def classes(self) -> int:
-        return len(self.class_names)
+    def refusal(self, name: str) -> str:
+        if name == "sigma" and self.classes:
+            return "it is the noise of a quantity, and the target has classes"
+        return "" if name in self.options else "it describes a known world, and has no meaning for a table"
+
+    def usual_values(self, name: str) -> tuple[Any, ...]:
+        if name == "target":
+            return self.encoded.clean.columns
+        return self.learning_curve.values if name == "n" else super().usual_values(name)
 
     @property
     def class_names(self) -> tuple[str, ...]:
@@ -73,7 +83,6 @@ class TableSource(Declared):
 
     @property
     def whole_inputs(self) -> dict[int, str]:
-        """Each input's name, by the number of encoded columns up to and including its own."""
         return dict(zip(self.encoded.ends[1:], self.encoded.clean.inputs, strict=True))
 
     @property
@@ -81,36 +90,48 @@ class TableSource(Declared):
         return all(clean.source for clean in (self.encoded.clean, self.encoded.test) if clean)
 
     @property
-    def dimension(self) -> int:
-        """A category counts once for each of its levels."""
-        return len(self.encoded.names)
+    def column_names(self) -> tuple[str, ...]:
+        return self.encoded.names
 
     @property
-    def width(self) -> int:
-        return min(self.seen or self.dimension, self.dimension)
+    def files(self) -> list[str]:
+        return [clean.source for clean in (self.encoded.clean, self.encoded.test) if clean and clean.source]
 
     @property
-    def shown(self) -> tuple[float, float]:
+    def data_range(self) -> tuple[float, float]:
         return self.encoded.extent(0)
-
-    @property
-    def probe(self) -> float:
-        """Nothing is tested at one point, but charts ask where it is."""
-        return float("nan")
 
     @property
     def rows(self) -> int:
         return len(self.encoded.clean.y)
 
     @property
+    def size(self) -> int:
+        return self.rows
+
+    @property
+    def test_size(self) -> int:
+        return self.n // 2
+
+    @property
+    def usual_datasets(self) -> int:
+        return RESAMPLES if self.rows <= MANY_ROWS else RESAMPLES_OF_MANY
+
+    @property
+    def splitter(self) -> Splitter:
+        return SPLITTERS[self.resample]
+
+    @cached_property
+    def supply(self) -> RowSupply:
+        return RowSupply(self.rows, self.n, self.seed, self.encoded.test is not None)
+
+    @property
     def usual_n(self) -> int:
-        if self.encoded.test:
-            return self.rows // 2 if self.resample == "pairs" else self.rows
-        return int(self.rows * (PAIR_SHARE if self.resample == "pairs" else BOOTSTRAP_SHARE))
+        return self.splitter.usual_n(self.supply)
 
     @property
     def most_n(self) -> int:
-        return self.rows if self.encoded.test else self.rows - max(self.rows // 20, 1)
+        return self.supply.most_n
 
     @property
     def learning_curve(self) -> Sweep:
@@ -121,9 +142,31 @@ class TableSource(Declared):
         )
 
     @property
-    def splits(self) -> bool:
-        """Whether the error can be split: for pairs, two training sets have to fit beside the test rows."""
-        return self.resample == "bootstrap" or 2 * self.n <= self.most_n
+    def gives_variance(self) -> bool:
+        return self.splitter.gives_variance(self.supply)
+
+    def term_names(self, loss: Loss) -> tuple[TermName, ...]:
+        """One label for each x cannot tell bias from noise, so they make one term unless σ is given."""
+        if self.sigma is not None:
+            return loss.terms
+        return TermName(f"{loss.bias.key}_noise", f"{loss.bias.label}+noise", "bias"), VARIANCE
+
+    def approximation(self, loss: Loss) -> str:
+        """A pair gives the variance only of a quadratic loss. Otherwise it comes from all the fits to one row."""
+        if not self.splitter.paired:
+            return self.resample
+        return "" if loss.quadratic else "training sets overlap"
+
+    def blind_error(self, loss: Loss) -> float:
+        """The test error of always guessing the mean, or the commonest class."""
+        known, tested = self.encoded.clean.y, (self.encoded.test or self.encoded.clean).y
+        guess = np.bincount(known.astype(int), minlength=self.classes) / len(known) if self.classes else known.mean()
+        return float(loss.score(tested, np.reshape(guess, (1, -1, 1))).mean())
+
+    def check_loss(self, loss: Loss) -> None:
+        loss.check_labels(self.encoded.y)
+        if self.sigma is not None and not loss.is_squared_error:
+            raise InputError(f"it gives the noise only under squared error, and the loss is {loss.name}", "sigma")
 
     def check(self) -> None:
         if self.rows < FEWEST_ROWS:
@@ -133,8 +176,6 @@ class TableSource(Declared):
             raise InputError(
                 f"'{self.n:,}' is too many for {self.rows:,} rows; the most is {self.most_n:,}{spare}", "n"
             )
-        if self.classes and self.sigma is not None:
-            raise InputError("it is the noise of a quantity, and the target has classes", "sigma")
 
     def check_inputs(self, function: Function, option: str, available: int) -> None:
         places = {name.lower(): number for number, name in enumerate(self.input_names, 1)}
@@ -146,19 +187,10 @@ class TableSource(Declared):
             names = ", ".join(f"x{i + 1} is {name}" for i, name in enumerate(self.input_names[: min(available, 6)]))
             raise InputError(f"{quote(function)} has to name the table's inputs, where {names}", option)
 
-    def divide(self, index: int) -> tuple[np.ndarray, np.ndarray]:
-        """The rows that a dataset trains on, and those it is tested on. Datasets 2j and 2j + 1 are a pair."""
-        n, given = self.n, self.encoded.test is not None
-        if self.resample == "bootstrap":
-            order = np.arange(self.rows) if given else _shuffle(self.seed, 0, self.rows)
-            pool = order if given else order[:n]
-            train, rest = pool[draws.picks(self.seed, index, len(pool), n)], order[n:]
-        else:
-            order = _shuffle(self.seed, index // 2, self.rows)
-            train, rest = (order[:n], order[n:]) if index % 2 == 0 else (order[-n:], order[:-n])
-            if self.splits:
-                rest = order[n:-n]
-        return train, np.arange(self.rows, len(self.encoded.y)) if given else rest
+    def divide(self, index: int) -> Split:
+        """The rows that a dataset trains on, and those that it is tested on."""
+        train, test = self.splitter.split(self.supply, index)
+        return train, np.arange(self.rows, len(self.encoded.y)) if self.encoded.test else test
 
     def batch(self, train: np.ndarray, test: np.ndarray, start: int, draw: bool, raw: bool) -> tuple[Batch, TestPoints]:
         """From (datasets, rows) of row numbers. `draw` adds the charts' points, and `raw` the rows as they came."""
@@ -180,20 +212,19 @@ class TableSource(Declared):
         test_points = TestPoints.held_out(at.T, ((at - centre) / scale).T, drawn)
         if raw:
             batch = replace(batch, frames=[encoded.original(rows) for rows in train])
-            frames = [encoded.original(held, bool(drawn), rows) for held, rows in zip(test, train, strict=True)]
-            test_points = replace(test_points, frames=frames)
+            test_points = replace(test_points, frames=[encoded.original(rows, bool(drawn)) for rows in test])
         return batch, test_points
 
     def points(self, index: int) -> tuple[Array, Array]:
         train, _ = self.divide(index)
         return self.encoded.x[train].T, self.encoded.y[train]
 
-    def account(self) -> dict[str, Any]:
-        """What was read, as JSON holds it."""
+    def account(self, loss: Loss) -> dict[str, Any]:
         clean = self.encoded.clean
         read = {"rows": self.rows, "dropped": clean.dropped, "target": clean.target, "inputs": list(clean.inputs)}
         read |= {"left_out": list(clean.left_out), "repeated": self.encoded.repeated, "notes": list(self.notes)}
-        return read | ({"classes": list(clean.classes)} if clean.classes else {})
+        read |= {"classes": list(clean.classes)} if clean.classes else {}
+        return {"data": read, "approximate": bool(self.approximation(loss))}
 
     @cached_property
     def notes(self) -> tuple[str, ...]:
@@ -208,6 +239,3 @@ class TableSource(Declared):
             name = quote(self.input_names[0])
             notes.append(f"Column {name} has only {distinct} different values, which fix no more than that many terms.")
         return (*notes, *filter(None, [encoded.warning]))
-
-
-_shuffle = lru_cache(maxsize=2)(draws.shuffle)

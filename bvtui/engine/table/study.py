@@ -5,13 +5,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bvtui.engine.batches import Fits
-from bvtui.engine.experiment.experiment import Experiment
+from bvtui.arrays import Array
+from bvtui.engine.batches import Batch, Fits, TestPoints
+from bvtui.engine.plan import Plan
 from bvtui.engine.run.fitting import Job
-from bvtui.engine.run.study import Study
-from bvtui.engine.studies.decomposition import Result
-from bvtui.engine.table.accumulator import TableAccumulator
+from bvtui.engine.run.study import Deal, DecompositionStudy
+from bvtui.engine.table.accumulator import TableAccumulator, tables_of
+from bvtui.engine.table.estimates import TableEstimates
+from bvtui.engine.table.plots import TablePlots
 from bvtui.engine.table.source import TableSource
+from bvtui.errors import InputError
+
+MAX_SIZE = 200_000_000  # n × terms, for one candidate
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,23 +28,36 @@ class Division:
     test: np.ndarray
 
 
-class TableStudy(Study[Result]):
-    def __init__(self, experiment: Experiment) -> None:
-        super().__init__(experiment)
-        self._tables = [row.source for row in experiment.candidates if isinstance(row.source, TableSource)]
+class TableStudy(DecompositionStudy):
+    estimates, plots = TableEstimates, TablePlots
+
+    def __init__(self, plan: Plan) -> None:
+        super().__init__(plan)
+        self._tables = tables_of(plan)
+
+    @staticmethod
+    def check(plan: Plan, selected: TableSource) -> None:
+        if (size := max(one.source.n * one.model.size(one.source) for one in plan.candidates)) > MAX_SIZE:
+            raise InputError(f"n × terms is {size:,}; the limit is {MAX_SIZE:,}", "n")
+
+    @property
+    def labels(self) -> Array:
+        return self._tables[0].encoded.y
 
     def numbers(self) -> int:
         table = self._tables[0]
-        tested = len(table.encoded.y) - min(table.n * (1 + table.splits), table.most_n) + len(table.encoded.drawn)
+        tested = (
+            len(table.encoded.y) - min(table.n * (1 + table.gives_variance), table.most_n) + len(table.encoded.drawn)
+        )
         return tested * max(len(self._tables) * max(table.classes, 1), table.dimension)
 
     def empty(self) -> TableAccumulator:
-        return TableAccumulator(self._tables, self.experiment.loss)
+        return TableAccumulator(self.plan)
 
     def draw(self, start: int, stop: int) -> list[Division]:
         """One for each group of rows."""
         divisions: dict[int, Division] = {}
-        tables = [self._tables[group[0]] for group in self.experiment.groups]
+        tables = [self._tables[group[0]] for group in self.plan.groups]
         for table in tables:
             if table.n not in divisions:
                 train, test = zip(*map(table.divide, range(start, stop)), strict=True)
@@ -47,15 +65,28 @@ class TableStudy(Study[Result]):
         return [divisions[table.n] for table in tables]
 
     def jobs(self, drawn: list[Division]) -> Iterator[Job]:
-        for group, division in zip(self.experiment.groups, drawn, strict=True):
-            models, table = self.models(group), self._tables[group[0]]
+        for group, division in zip(self.plan.groups, drawn, strict=True):
+            models, table = self.plan.models(group), self._tables[group[0]]
             batch, test_points = table.batch(
                 division.train, division.test, division.start, draw=True, raw=models[0].is_user_estimator
             )
-            yield Job(models, batch, test_points, self.experiment.loss)
+            yield Job(models, batch, test_points, self.plan.loss)
 
     def add(self, accumulator: TableAccumulator, drawn: list[Division], fits: list[Fits]) -> None:
         accumulator.add(fits, [division.test for division in drawn])
 
-    def outcome(self, accumulator: TableAccumulator) -> Result:
-        return Result(accumulator, self.experiment)
+    def deal(self, start: int, stop: int) -> Deal:
+        return TableDeal(self.plan, start, stop)
+
+
+class TableDeal(Deal):
+    """Each dataset is all the rows, in another order."""
+
+    def __init__(self, plan: Plan, start: int, stop: int) -> None:
+        self._plan, self._tables, self._start = plan, tables_of(plan), start
+        self._orders = np.array([self._tables[0].supply.shuffle(index) for index in range(start, stop)])
+        self.y = self._tables[0].encoded.y[self._orders].T
+
+    def split(self, group: int, train: np.ndarray, test: np.ndarray) -> tuple[Batch, TestPoints]:
+        table, raw = self._tables[self._plan.groups[group][0]], self._plan.has_user_estimator
+        return table.batch(self._orders[:, train], self._orders[:, test], self._start, draw=False, raw=raw)

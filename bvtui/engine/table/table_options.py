@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
+from bvtui.engine.splitters import SPLITTERS
 from bvtui.engine.world import world_options as world
 from bvtui.options.kinds import Choice, Kind, Number
 from bvtui.options.option import Option
@@ -72,7 +73,7 @@ TEST = Option(
 RESAMPLE = Option(
     name="resample",
     group="World",
-    kind=Choice(lambda: ("pairs", "bootstrap")),
+    kind=Choice(lambda: tuple(SPLITTERS)),
     default="pairs",
     help="Pairs of disjoint training sets, which is unbiased; or the bootstrap, which is approximate.",
 )

@@ -4,8 +4,9 @@ import numpy as np
 
 from bvtui.arrays import Array
 from bvtui.engine.losses.classes import winners
-from bvtui.engine.losses.loss import Loss
-from bvtui.engine.results.gallery import Gallery, drawn
+from bvtui.engine.plan import Plan
+from bvtui.engine.results.accumulator import Accumulator
+from bvtui.engine.results.gallery import drawn
 from bvtui.engine.stats.moments import KEPT, Distribution, Mean, Moments
 from bvtui.engine.stats.running_means import RunningMeans
 from bvtui.engine.world.extremes import Extremes
@@ -13,25 +14,19 @@ from bvtui.engine.world.oracle import Oracle
 from bvtui.engine.world.scores import GAP, Scores
 
 
-class WorldAccumulator:
-    def __init__(self, oracle: Oracle, loss: Loss, sizes: Array) -> None:
-        """`sizes` is each row's n."""
-        self.oracle, self.loss, self.test_points = oracle, loss, oracle.test_points
-        rows, test_points = oracle.truth.shape
-        self.deviation = Moments((rows, test_points))  # of f̂ − f
-        self.votes = Mean()  # (rows, classes, targets), for a loss that is not quadratic
-        self.map_votes = Mean()  # (rows, classes, points of the map)
-        self.terms = RunningMeans((4, rows, 2))
-        self.train, self.rounding, self.unconverged, self.luck = Mean(), Mean(), Mean(), Mean()
-        self.errors = Distribution((rows, 2), (0.4, 0.6))  # of the first datasets, to compare rows in pairs
-        self.measured = Distribution((rows, 2), (0.4, 0.6))
-        self.at_probe = Distribution((rows,), (0.0005, 0.9995))  # of f̂(x₀) − f(x₀)
-        self.extremes = Extremes(oracle, sizes)
-        self.gallery = Gallery(rows, 2, oracle.test_points)  # of f̂ − f
+class WorldAccumulator(Accumulator):
+    """The gallery keeps f̂ − f."""
 
-    @property
-    def count(self) -> int:
-        return self.deviation.count
+    def __init__(self, plan: Plan, oracle: Oracle) -> None:
+        super().__init__(plan, oracle.test_points)
+        self.oracle, (candidates, points) = oracle, oracle.truth.shape
+        self.deviation = Moments((candidates, points))  # of f̂ − f
+        self.votes = Mean()  # (candidates, classes, test points), for a loss that is not quadratic
+        self.terms = RunningMeans((4, candidates, 2))  # see `Scores.terms`
+        self.luck = Mean()  # see `Scores.luck`
+        self.errors = Distribution((candidates, 2), (0.4, 0.6))  # of the first datasets, to compare in pairs
+        self.at_probe = Distribution((candidates,), (0.0005, 0.9995))  # of f̂(x₀) − f(x₀)
+        self.extremes = Extremes(oracle, np.array([candidate.source.n for candidate in plan.candidates]))
 
     def add(self, scores: Scores) -> None:
         fits, shown = scores.fits, drawn(self.test_points)
@@ -41,9 +36,7 @@ class WorldAccumulator:
             self.errors.add(scores.errors[..., : KEPT - self.count])
         self.measured.add(scores.measured)
         self.at_probe.add(scores.deviation[:, self.test_points.probe])
-        self.train.add(fits.train)
-        self.rounding.add(fits.rounding)
-        self.unconverged.add(fits.unconverged)
+        self.add_training([fits])
         if scores.luck is not None:
             self.luck.add(scores.luck)
         if not self.loss.quadratic:

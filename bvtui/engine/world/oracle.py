@@ -1,17 +1,19 @@
 """The right answers, at the points where a world's fits are tested."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
+from typing import cast
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from bvtui.arrays import Array
-from bvtui.engine.batches import QuadratureNeeds, TestPoints
-from bvtui.engine.losses.loss import Loss
+from bvtui.engine.batches import TestPoints
+from bvtui.engine.plan import Plan
+from bvtui.engine.window import SURVEY, to_range
 from bvtui.engine.world.placement import place
-from bvtui.engine.world.quadrature import LARGEST_VALUE, SURVEY, to_range
+from bvtui.engine.world.quadrature import LARGEST_VALUE
 from bvtui.engine.world.source import World
 from bvtui.errors import InputError
 
@@ -64,9 +66,24 @@ class Oracle:
         return np.asarray(np.sqrt(residual**2 @ weights[1:-1] ** 2 / 1.5))
 
 
-def build_oracle(worlds: Sequence[World], grains: Sequence[QuadratureNeeds], loss: Loss, mapped: bool) -> Oracle:
-    """The oracle for a sweep's rows."""
-    test_points = place(worlds, grains, mapped)
+_built: WeakKeyDictionary[Plan, Oracle] = WeakKeyDictionary()
+
+
+def worlds_of(plan: Plan) -> list[World]:
+    return [cast(World, candidate.source) for candidate in plan.candidates]
+
+
+def oracle_of(plan: Plan) -> Oracle:
+    """It is built once for each plan."""
+    if plan not in _built:
+        _built[plan] = build_oracle(plan)
+    return _built[plan]
+
+
+def build_oracle(plan: Plan) -> Oracle:
+    """Raises InputError for a truth, a σ or a feature that cannot be used at some x."""
+    worlds, loss = worlds_of(plan), plan.loss
+    test_points = place(worlds, plan.quadrature_needs, plan.mapped)
     answers = {world: (world.truth_at(test_points.x), world.sigma_at(test_points.x)) for world in set(worlds)}
     truth, sigma = (np.array(values) for values in zip(*(answers[world] for world in worlds), strict=True))
     for option, values in (("truth", truth), ("sigma", sigma)):

@@ -7,7 +7,8 @@ import numpy as np
 
 from bvtui.arrays import Array
 from bvtui.engine.batches import QuadratureNeeds, TestPoints, lattice
-from bvtui.engine.world.quadrature import Rule, integration_rule, jumps, to_range, to_window
+from bvtui.engine.window import to_range, to_window
+from bvtui.engine.world.quadrature import Rule, integration_rule, jumps
 from bvtui.engine.world.quasi_random import REPLICATES, scatter
 from bvtui.engine.world.source import World
 from bvtui.expressions.function import Function
@@ -20,7 +21,7 @@ CURVE = 97  # points to draw, where the nodes do not serve
 Span = tuple[float, float]
 
 
-def place(worlds: Sequence[World], grains: Sequence[QuadratureNeeds], mapped: bool) -> TestPoints:
+def place(worlds: Sequence[World], needs: Sequence[QuadratureNeeds], mapped: bool) -> TestPoints:
     """For a sweep's rows. It refuses a truth, a σ or a feature that is not finite."""
     world = max(worlds, key=lambda world: world.dimension)
     several, aligned = world.dimension > 1, False
@@ -29,7 +30,7 @@ def place(worlds: Sequence[World], grains: Sequence[QuadratureNeeds], mapped: bo
         nodes = to_range(scatter(world.dimension, normal), world.test_range or world.range, clip=False)
         weights = np.full(nodes.shape[1], 1 / nodes.shape[1])
     else:
-        nodes, weights, aligned = _rule(worlds, grains)
+        nodes, weights, aligned = _rule(worlds, needs)
     point = np.array(world.point[: world.dimension])[:, None]
     count, curve = len(weights), np.empty((world.dimension, 0))
     if several or _tested(world, 1) != world.shown:
@@ -62,20 +63,20 @@ def _tested(world: World, degree: int) -> Span:
     return low, high
 
 
-def _rule(worlds: Sequence[World], grains: Sequence[QuadratureNeeds]) -> tuple[Array, Array, bool]:
+def _rule(worlds: Sequence[World], needs: Sequence[QuadratureNeeds]) -> tuple[Array, Array, bool]:
     """With one input: the nodes, their weights, and whether panels end wherever a fit can step."""
-    world, nodes = worlds[0], max(quadrature_needs.nodes for quadrature_needs in grains)
-    span = _tested(world, max(quadrature_needs.degree for quadrature_needs in grains))
+    world, nodes = worlds[0], max(need.nodes for need in needs)
+    span = _tested(world, max(need.degree for need in needs))
     normal = world.design == "normal" and not world.test_range
     sigmas = [(row.sigma, "sigma") for row in worlds if isinstance(row.sigma, Function)]
-    features = [(feature, "features") for quadrature_needs in grains for feature in quadrature_needs.features]
+    features = [(feature, "features") for need in needs for feature in need.features]
     named = tuple(dict.fromkeys([(world.truth, "truth"), *sigmas, *features]))
     if world.test_range:
         integration_rule(named, world.range, 64)  # they have to be finite where the data lies, too
     if normal:
         nodes = 2 * nodes + 32
 
-    stepped = {row.n for row, quadrature_needs in zip(worlds, grains, strict=True) if quadrature_needs.stepped}
+    stepped = {row.n for row, need in zip(worlds, needs, strict=True) if need.stepped}
     on_grid = bool(stepped) and not world.random_design
     edges = _half_cells(stepped) if on_grid else np.zeros(0)
     aligned = bool(len(edges))

@@ -5,20 +5,20 @@ from dataclasses import replace
 import numpy as np
 
 from bvtui.engine.batches import Fits
-from bvtui.engine.experiment.experiment import Experiment
-from bvtui.engine.experiment.stepping import probe_step, snap
-from bvtui.engine.world.quadrature import to_window
+from bvtui.engine.plan import Plan
+from bvtui.engine.window import to_window
+from bvtui.engine.world.oracle import oracle_of
 
 ROOM = 12_000_000  # numbers
 
 
 class ProbeCache:
-    def __init__(self, experiment: Experiment) -> None:
-        source, test_points = experiment.source, experiment.oracle.test_points
+    def __init__(self, plan: Plan) -> None:
+        source, test_points = plan.candidates[0].source, oracle_of(plan).test_points
         low, high = source.range
-        stops = {snap(experiment, x) for x in np.arange(low, high, probe_step(experiment) / 2).tolist()}
+        stops = {source.snap(x) for x in np.arange(low, high, source.probe_step / 2).tolist()}
         self._probes = sorted({*stops, low, high, source.probe})
-        self._key, self._fixed = experiment.key_apart_from_probe, test_points.x[:, : test_points.probe]
+        self._key, self._fixed = plan.key_apart_from_probe, test_points.x[:, : test_points.probe]
         self._kept: list[Fits] = []  # one for each of the first datasets
         probes = np.repeat(test_points.x[:, test_points.probe, None], len(self._probes), axis=1)
         probes[source.slice - 1] = self._probes
@@ -28,9 +28,9 @@ class ProbeCache:
         )
         self.test_points = replace(test_points, x=x, t=to_window(x, source.range), weights=weights)
 
-    def serves(self, experiment: Experiment) -> bool:
-        test_points = experiment.oracle.test_points
-        same = experiment.key_apart_from_probe == self._key and experiment.source.probe in self._probes
+    def serves(self, plan: Plan) -> bool:
+        test_points = oracle_of(plan).test_points
+        same = plan.key_apart_from_probe == self._key and plan.candidates[0].source.probe in self._probes
         return same and np.array_equal(test_points.x[:, : test_points.probe], self._fixed)
 
     @property
@@ -46,8 +46,8 @@ class ProbeCache:
     def recall(self, start: int, stop: int) -> Fits:
         return Fits.join(self._kept[start:stop], axis=-1)
 
-    def narrow(self, fits: Fits, experiment: Experiment) -> Fits:
+    def narrow(self, fits: Fits, plan: Plan) -> Fits:
         """A copy, at the experiment's own targets."""
         fixed = self._fixed.shape[1]
-        wanted = np.append(np.arange(fixed), fixed + self._probes.index(experiment.source.probe))
+        wanted = np.append(np.arange(fixed), fixed + self._probes.index(plan.candidates[0].source.probe))
         return Fits(fits.predictions[..., wanted, :], *(array.copy() for array in fits.arrays()[1:]))

@@ -5,18 +5,18 @@ import itertools
 import math
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.polynomial import legendre
 
 from bvtui.arrays import EPSILON, Array
-from bvtui.errors import InputError, quote
+from bvtui.engine.window import SURVEY, to_range
+from bvtui.errors import BadValueAtPoint, InputError, quote
 from bvtui.expressions.function import Function
 
 MAX_NODES = 8192
 LARGEST_VALUE = 1e30
-SURVEY = np.linspace(-1, 1, 2401)  # no spike wider than its spacing goes unseen
 TOLERANCE = 1e-7  # of a function's variance over the range
 TOLERABLE = 1e-4  # the same, once the nodes have run out
 
@@ -40,17 +40,6 @@ class _Panel(NamedTuple):
     culprit: int  # that function
 
 
-def to_range(t: Array, span: tuple[float, float], clip: bool = True) -> Array:
-    """Clipping keeps rounding from pushing an end of the window out of the range."""
-    x = t * ((span[1] - span[0]) / 2)
-    x += (span[0] + span[1]) / 2
-    return np.clip(x, *span, out=x) if clip else x
-
-
-def to_window(x: Any, span: tuple[float, float]) -> Any:
-    return (2 * x - span[0] - span[1]) / (span[1] - span[0])
-
-
 @lru_cache(maxsize=64)
 def _gauss(count: int) -> tuple[Array, Array]:
     nodes, weights = legendre.leggauss(count)
@@ -64,7 +53,7 @@ def _values(function: Function, option: str, t: Array, span: tuple[float, float]
         first = int(np.argmin(good))
         fault = "undefined" if np.isnan(y[first]) else "infinite, or beyond 1e30,"
         where = f"on the range {span[0]:.6g} to {span[1]:.6g}"
-        raise InputError(f"{quote(function)} is not finite {where}: it is {fault} at x = {x[first]:.6g}", option)
+        raise BadValueAtPoint(f"{quote(function)} is not finite {where}: it is {fault} at x = {x[first]:.6g}", option)
     return y
 
 

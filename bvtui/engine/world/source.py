@@ -1,6 +1,8 @@
 """A known world: datasets are drawn around a true function, which also says how wrong each fit is."""
 
-from dataclasses import dataclass
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -8,13 +10,16 @@ import numpy as np
 
 from bvtui.arrays import Array
 from bvtui.engine import draws
-from bvtui.engine.batches import Batch, TestPoints
+from bvtui.engine.batches import SCOPES, Batch, TestPoints
+from bvtui.engine.losses.loss import Loss
+from bvtui.engine.source import Source
+from bvtui.engine.window import to_range
 from bvtui.engine.world import world_options as known
-from bvtui.engine.world.quadrature import to_range
-from bvtui.errors import InputError, quote
-from bvtui.expressions.function import Function, place
-from bvtui.options.kinds import plain, tidy
-from bvtui.options.option import Declared, declare
+from bvtui.errors import BadValueAtPoint, InputError, quote
+from bvtui.expressions.function import Function, parse_function, place
+from bvtui.options.kinds import parse_number, plain, tidy
+from bvtui.options.option import declare
+from bvtui.options.sweep import Sweep
 
 FOR_QUANTITIES = ("sigma", "noise", "outliers")
 OUTLYING = 10  # times the noise
@@ -35,7 +40,7 @@ class Sample:
 
 
 @dataclass(frozen=True)
-class World(Declared):
+class World(Source):
     task: str = declare(known.TASK)
     truth: Function = declare(known.TRUTH)
     inputs: int | None = declare(known.INPUTS)
@@ -51,57 +56,90 @@ class World(Declared):
     slice: int = declare(known.SLICE)
     seed: int = declare(known.SEED)
 
+    has_truth = True
+    scopes = SCOPES
+    repeats_x = False
+
     def value(self, name: str) -> Any:
-        """The value in force, with any automatic one worked out."""
         if name == "x0":
             return self.probe if self.x0 is None else self.x0
         automatic = {"inputs": self.dimension, "seen": self.width, "test_range": self.test_range or self.range}
         return automatic[name] if name in automatic else self.given(name)
 
     def uses(self, name: str) -> bool:
-        """Whether an option is in play. A rare one is not, until it is set."""
-        if self.classes and name in FOR_QUANTITIES:
-            return False
-        if not self.options[name].rare:
-            return True
         if name == "inputs":
             return self.dimension > 1 or any(function.over_all for _, function in self._functions)
-        return self.dimension > 1 if name == "slice" else self.given(name) != self.options[name].default
+        return self.dimension > 1 if name == "slice" else not self.refusal(name) and super().uses(name)
+
+    def refusal(self, name: str) -> str:
+        if name not in self.options:
+            return "it is about a table; give one with the option data"
+        if self.classes and name in FOR_QUANTITIES:
+            return "it has no meaning for classes, whose noise comes from their probability"
+        return ""
+
+    def after_changes(self, changes: Mapping[str, Any], given: set[str]) -> "World":
+        world, (low, high) = self, self.range
+        typed, several = changes.get("x0"), self.dimension > 1 or "inputs" in str(changes.get("sweep"))
+        if isinstance(typed, str) and re.fullmatch(r"\s*[-+]?[0-9]*,[0-9]+\s*", typed) and not several:
+            world = replace(world, x0=parse_number(typed))  # with one input, 0,5 is a half and not a list
+        if "x0" not in given and given & {"range", "truth", "inputs", "task"}:
+            outside = "range" in given and not low <= min(self.point) <= max(self.point) <= high
+            if outside or (isinstance(self.x0, tuple) and len(self.x0) != self.dimension):
+                world = replace(world, x0=None)
+        if "slice" not in given and given & {"truth", "inputs"} and self.slice > self.dimension:
+            world = replace(world, slice=1)
+        return world
+
+    def among_several_inputs(self) -> "World":
+        if not self.truth.bare_x:
+            return self
+        renamed = parse_function(re.sub(r"(?<![A-Za-z])x(?!\w)", "x1", self.truth.text))
+        return self if renamed.bare_x else replace(self, truth=renamed)
+
+    def with_task(self, task: str, keep_truth: bool) -> "World":
+        """Classes need a probability for their truth, so the default sine gives way to one."""
+        if task == self.task:
+            return self
+        world = replace(self, task=task, sigma=World.sigma, noise=World.noise, outliers=World.outliers)
+        if world.classes and not keep_truth and world.truth.text in (World.truth.text, "sin(x1)"):
+            return replace(world, truth=known.USUAL_CHANCE)
+        return world
 
     @property
-    def classes(self) -> int:
-        return 2 if self.task == "classify" else 0
+    def test_size(self) -> int:
+        return 2400 if self.classes else 800
+
+    @property
+    def usual_datasets(self) -> int:
+        return 4000
+
+    @property
+    def learning_curve(self) -> Sweep:
+        return Sweep.of("n", (20, 40, 80, 160))
+
+    def check_loss(self, loss: Loss) -> None:
+        if not (loss.for_classes or loss.is_squared_error):
+            raise InputError(f"{loss.name} is for tables; a known world splits only squared error", "loss")
 
     @property
     def class_names(self) -> tuple[str, ...]:
-        return ("0", "1") if self.classes else ()
+        return ("0", "1") if self.task == "classify" else ()
 
     @property
     def input_names(self) -> tuple[str, ...]:
         return tuple(f"x{i + 1}" for i in range(self.dimension)) if self.dimension > 1 else ("x",)
 
     @property
-    def whole_inputs(self) -> dict[int, str]:
-        """Each input's name, by its number."""
-        return dict(enumerate(self.input_names, 1))
-
-    @property
     def serialisable(self) -> bool:
-        """Whether text is enough to rebuild it."""
         return all(function.serialisable for _, function in self._functions)
 
     @cached_property
     def dimension(self) -> int:
         return self.inputs or max(1, *(function.inputs for _, function in self._functions))
 
-    @property
-    def width(self) -> int:
-        """The inputs that a model is given."""
-        return min(self.seen or self.dimension, self.dimension)
-
     @cached_property
     def point(self) -> tuple[float, ...]:
-        """x₀, with a value for each input."""
         if isinstance(self.x0, tuple):
             return self.x0
         low, high = self.range
@@ -109,13 +147,7 @@ class World(Declared):
         return (usual if self.x0 is None else self.x0,) * max(self.dimension, self.slice)
 
     @property
-    def probe(self) -> float:
-        """x₀ along the charts' input."""
-        return self.point[self.slice - 1]
-
-    @property
     def shown(self) -> tuple[float, float]:
-        """The stretch of x that charts cover."""
         ends = (*self.range, *(self.test_range or ()), self.probe)
         return min(ends), max(ends)
 
@@ -162,7 +194,7 @@ class World(Declared):
         truth = self.truth.finite_at(x, "truth")
         if self.classes and (outside := (truth < 0) | (truth > 1)).any():
             fault = f"{quote(self.truth)} is {truth[outside][0]:.4g} at x = {place(x, outside)}"
-            raise InputError(f"{fault}, and a probability lies in 0…1; try sigmoid(...) around it", "truth")
+            raise BadValueAtPoint(f"{fault}, and a probability lies in 0…1; try sigmoid(...) around it", "truth")
         return truth
 
     def sigma_at(self, x: Array) -> Array:
@@ -171,7 +203,8 @@ class World(Declared):
         sigma = self.sigma.finite_at(x[: self.dimension], "sigma")
         if sigma.min() < 0:
             where = place(x[: self.dimension], sigma < 0)
-            raise InputError(f"{quote(self.sigma)} is negative at x = {where}; a standard deviation cannot be", "sigma")
+            fault = f"{quote(self.sigma)} is negative at x = {where}"
+            raise BadValueAtPoint(f"{fault}; a standard deviation cannot be", "sigma")
         return sigma
 
     @property
@@ -212,7 +245,6 @@ class World(Declared):
         return y
 
     def points(self, index: int) -> tuple[Array, Array]:
-        """One dataset: x, which is (inputs, n), and y."""
         sample = self.sample(index, index + 1)
         return sample.x[..., 0].copy(), self.batch(sample).y[:, 0]
 

@@ -5,10 +5,10 @@ import math
 import numpy as np
 
 from bvtui.arrays import Array
-from bvtui.engine.experiment.experiment import Experiment
 from bvtui.engine.stats.moments import tail_index
 from bvtui.engine.world.accumulator import WorldAccumulator
 from bvtui.engine.world.extremes import TAIL
+from bvtui.engine.world.oracle import worlds_of
 from bvtui.engine.world.scores import ERROR
 
 FEWEST_TO_SETTLE = 100
@@ -21,11 +21,11 @@ SHORT_RUN = 30  # datasets; a run only a few times this long says little about i
 WIDEST = 0.25  # of the total
 
 
-def integration_errors(accumulator: WorldAccumulator, experiment: Experiment) -> Array:
+def integration_errors(accumulator: WorldAccumulator) -> Array:
     """What averaging at finitely many x adds, for several inputs or for steps. More datasets need not shrink it."""
     oracle = accumulator.oracle
     ragged = np.array(
-        [quadrature_needs.stepped or oracle.test_points.replicates for quadrature_needs in experiment.grains],
+        [needs.stepped or oracle.test_points.replicates for needs in accumulator.plan.quadrature_needs],
         dtype=bool,
     )
     errors = np.zeros((len(ragged), 2))
@@ -44,25 +44,25 @@ def _error_curves(accumulator: WorldAccumulator) -> Array:
     return np.asarray(np.minimum(sum(accumulator.split()), 1e100) + accumulator.oracle.sigma**2)
 
 
-def standard_errors(accumulator: WorldAccumulator, experiment: Experiment, floor: Array, integration: Array) -> Array:
+def standard_errors(accumulator: WorldAccumulator, floor: Array, integration: Array) -> Array:
     """Of the mean error; NaN where none can be backed. Errors under `floor` are only rounding."""
     error, sampling = accumulator.terms.mean[ERROR], accumulator.terms.standard_error[ERROR]
     if accumulator.count < FEWEST_TO_SETTLE:
         return np.full(error.shape, np.nan)
-    rows = experiment.candidates
-    tails = np.array([[row.tails(experiment.loss)] for row in rows])
+    rows = accumulator.plan.candidates
+    tails = np.array([[row.tails(accumulator.plan.loss)] for row in rows])
     fixed = np.array([[not (row.source.random_design or row.source.noisy or row.model.random)] for row in rows])
 
     largest = accumulator.extremes.largest.values[..., -min(TAIL, math.isqrt(accumulator.count) + 2) :]
     index = np.where(tails == "light", 0, tail_index(largest, accumulator.errors.median()))
     backed = np.isin(tails, ("light", "unknown")) & (index < HEAVIEST_TAIL) & (index[:, :1] < HEAVIEST_TAIL_NEARBY)
-    outliers = np.array([[world.outliers * world.n, world.outliers] for world in experiment.worlds])
+    outliers = np.array([[world.outliers * world.n, world.outliers] for world in worlds_of(accumulator.plan)])
     backed &= (outliers == 0) | (accumulator.count * outliers >= FEWEST_OUTLIERS)
     backed &= sampling > floor  # seeing no spread does not show that there is none
 
     # A step that has passed near x₀ could as well have crossed it.
     worst = largest[..., -1] - error
-    stepped = np.array([quadrature_needs.stepped for quadrature_needs in experiment.grains])
+    stepped = np.array([needs.stepped for needs in accumulator.plan.quadrature_needs])
     worst[:, 1] = np.where(stepped, accumulator.extremes.worst_nearby, worst[:, 1])
     widening = (1 + WIDENING * np.maximum(index - HEAVY_TAIL, 0)) * (1 + SHORT_RUN / accumulator.count)
     widened = np.hypot(sampling, UNSEEN * worst / accumulator.count) * np.where(tails == "light", 1, widening)

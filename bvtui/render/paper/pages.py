@@ -19,7 +19,7 @@ from bvtui.render.paper.tables import draw_table, table_lines
 from bvtui.views.common.chart import Chart
 from bvtui.views.common.scene import Scene
 from bvtui.views.common.text_table import TextTable
-from bvtui.views.headless import Page, Row, rows_of, statement
+from bvtui.views.page import Page, Row, rows_of, statement
 
 # In inches.
 CHART_HEIGHT, LINE_HEIGHT, MARGIN = 4.2, 0.27, 0.12

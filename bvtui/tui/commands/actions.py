@@ -9,13 +9,14 @@ from textual.binding import Binding
 
 from bvtui.files.sharing import command
 from bvtui.render.cells.canvas import wrap
-from bvtui.tui.commands import opening, touring
+from bvtui.tui.commands import editing, opening, touring
 from bvtui.tui.commands.controller import Controller
 from bvtui.tui.commands.exporting import export_menu
 from bvtui.tui.commands.palette import open_palette
 from bvtui.tui.screens.dialogs import Page
 from bvtui.tui.screens.menu import Entry
 from bvtui.views import VIEWS
+from bvtui.views.choose.report import CROSS_VALIDATION
 from bvtui.views.common.text import Line
 
 IDEA = (
@@ -83,7 +84,7 @@ def _chart(c: Controller) -> None:
 
 
 def _reveal(c: Controller) -> None:
-    _set_in_its_view(c, "reveal", not (c.session.settings.reveal and c.session.view.cross_validates))
+    _set_in_its_view(c, "reveal", not (c.session.settings.reveal and c.session.view.study is CROSS_VALIDATION))
 
 
 def _glyphs(c: Controller) -> None:
@@ -116,20 +117,20 @@ def _palette(c: Controller) -> None:
     open_palette(c, [Entry(a.name[0].upper() + a.name[1:], a.shown, partial(a.run, c)) for a in usable])
 
 
-def _knows_truth(c: Controller) -> bool:
-    return c.session.experiment.knows_truth
+def _has_probe(c: Controller) -> bool:
+    return bool(c.session.experiment.source.point)
 
 
 VIEW_KEYS = [Action(str(number), partial(Controller.show_view, view=name)) for number, name in enumerate(VIEWS, 1)]
 PAGING = _pair("pageup b", "pagedown n", touring.step, "PgDn PgUp", "step through a tour")
 MOVES = [
     *_pair("up k", "down j", Controller.choose, "↑↓", "choose a parameter"),
-    *_pair("left h", "right l", Controller.nudge, "←→", "change it"),
-    Action("enter", Controller.enter, "Enter", "type a value"),
+    *_pair("left h", "right l", editing.nudge, "←→", "change it"),
+    Action("enter", editing.enter, "Enter", "type a value"),
     *_pair("shift+tab", "tab", Controller.switch_focus, "Tab", ""),
     *_pair("[", "]", Controller.step_row, "[ ]", "previous and next row"),
-    Action(",", lambda c: c.nudge(-1, "x0"), applies=_knows_truth),
-    Action(";", lambda c: c.nudge(1, "x0"), ", ;", "move x₀", _knows_truth),
+    Action(",", lambda c: editing.nudge(c, -1, "x0"), applies=_has_probe),
+    Action(";", lambda c: editing.nudge(c, 1, "x0"), ", ;", "move x₀", _has_probe),
     *_pair("- _", "+ =", _speed, "+ -", "faster, slower"),
     replace(VIEW_KEYS[0], shown=f"1…{len(VIEWS)}", name="views"),
     *VIEW_KEYS[1:],
@@ -142,17 +143,19 @@ COMMANDS = [  # these are in the palette too
     Action(".", lambda c: c.session.step(), ".", "one more dataset"),
     Action("f", lambda c: c.session.finish(), "f", "finish, then 10× more"),
     Action("r", lambda c: c.session.replay(), "r", "replay from the start"),
-    Action("s", lambda c: c.nudge(1, "seed"), "s", "next seed"),
-    Action("x", _scope, "x", "scope: the range or x₀", _knows_truth),
-    Action("i", lambda c: c.nudge(1, "slice"), "i", "next input, for charts, x₀", lambda c: "slice" in c.names),
+    Action("s", lambda c: editing.nudge(c, 1, "seed"), "s", "next seed"),
+    Action("x", _scope, "x", "scope: the range or x₀", _has_probe),
+    Action(
+        "i", lambda c: editing.nudge(c, 1, "slice"), "i", "next input, for charts, x₀", lambda c: "slice" in c.names
+    ),
     Action("c", _chart, "c", "chart: lines or a stack"),
     Action("d", lambda c: _set_in_its_view(c, "details", not c.session.settings.details), "d", "details in the table"),
-    Action("v", _reveal, "v", "reveal the truth (view 6)", _knows_truth),
+    Action("v", _reveal, "v", "reveal the truth (view 6)", lambda c: c.session.experiment.source.has_truth),
     Action("z", Controller.zoom, "z", "zoom through the panels"),
     Action("w", _wildest, "w", "show the wildest dataset"),
     Action("p", _pin, "p", "pin, to compare"),
     Action("u", lambda c: c.session.undo(), "u", "undo"),
-    Action("a", Controller.type_feature, "a", "type a feature to try"),
+    Action("a", editing.type_feature, "a", "type a feature to try"),
     Action("t", touring.begin_or_list, "t", "tour; its list of steps"),
     Action("o", opening.table_menu, "o", "open a table; its columns"),
     Action("e", export_menu, "e", "export"),

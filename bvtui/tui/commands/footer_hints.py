@@ -4,6 +4,7 @@ from bvtui.engine.studies.picks import FIRST
 from bvtui.engine.world.standard_errors import FEWEST_TO_SETTLE
 from bvtui.tui.commands.actions import BY_KEY
 from bvtui.tui.commands.controller import Controller
+from bvtui.views.choose.report import CROSS_VALIDATION
 from bvtui.views.common.scene import Scene
 
 ALWAYS = {"t": "tour", "?": "help", "q": "quit"}
@@ -13,7 +14,7 @@ def _wanted(controller: Controller, scene: Scene) -> dict[str, str]:
     """By key, the most useful first."""
     session, settings = controller.session, scene.settings
     hints = {}
-    if session.view.cross_validates:
+    if session.view.study is CROSS_VALIDATION:
         if BY_KEY["v"].applies(controller):
             hints["v"] = "hide" if settings.reveal else "reveal"
         if not session.running and scene.arrived < FIRST:
@@ -29,11 +30,11 @@ def _wanted(controller: Controller, scene: Scene) -> dict[str, str]:
     if session.view.scope:
         hints[";"] = "move x₀"
     hints |= {"down": "choose", "right": "change"}
-    if BY_KEY["i"].applies(controller) and not session.view.cross_validates:
-        if scene.result.has_map:
+    if BY_KEY["i"].applies(controller) and session.view.study is not CROSS_VALIDATION:
+        if scene.result.plots.has_map:
             hints[";"] = f"x₀ along x{scene.experiment.source.slice}"
         hints["i"] = "input"
-    if not scene.experiment.knows_truth:
+    if scene.experiment.source.column_names:
         hints["o"] = "columns"
     if scene.arrived >= scene.experiment.datasets:
         hints["space"] = "replay"

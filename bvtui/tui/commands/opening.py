@@ -10,6 +10,7 @@ from typing import Any
 
 from bvtui.engine.experiment.changes import change
 from bvtui.engine.experiment.experiment import Experiment
+from bvtui.engine.experiment.switching import table_of
 from bvtui.engine.table.source import TableSource
 from bvtui.errors import InputError, quote
 from bvtui.tables import bundled
@@ -31,8 +32,7 @@ class Refused(InputError):
 
 
 def _table(c: Controller) -> TableSource | None:
-    source = c.session.experiment.source
-    return source if isinstance(source, TableSource) else None
+    return table_of(c.session.experiment)
 
 
 def _changed(changes: Changes, experiment: Experiment) -> Experiment:
@@ -45,7 +45,7 @@ def _changed(changes: Changes, experiment: Experiment) -> Experiment:
             from bvtui.tables.reading import column_names
 
             raise Refused(error, changes, column_names(changes["data"])) from None
-        if isinstance(source := experiment.source, TableSource):
+        if source := table_of(experiment):
             raise Refused(error, {"target": source.target} | changes, source.encoded.clean.columns) from None
         raise
 
@@ -134,7 +134,7 @@ def choose_test(c: Controller) -> None:
 def back_to_a_world(c: Controller) -> None:
     """The last that was on screen, if there was one."""
     session = c.session
-    worlds = [experiment for experiment in session.history.steps if experiment.knows_truth]
+    worlds = [experiment for experiment in session.history.steps if not table_of(experiment)]
     session.adopt(worlds[-1] if worlds else change(session.experiment, {"data": None}))
 
 

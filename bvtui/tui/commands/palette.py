@@ -9,6 +9,7 @@ from bvtui.files.setup import Preset, build_setup, presets
 from bvtui.render.display import THEME_NAMES
 from bvtui.tui.commands import opening, touring
 from bvtui.tui.commands.controller import Controller
+from bvtui.tui.commands.editing import type_value
 from bvtui.tui.screens.menu import Entry
 from bvtui.tui.state.controls import FOLDS, SWEEP
 from bvtui.views import VIEWS
@@ -42,7 +43,7 @@ def _options(c: Controller, experiment: Experiment) -> list[Entry]:
     """Those that are out of sight come first."""
     names = [*extras(experiment), *c.names]
     options = [experiment.option(name) for name in names if name not in ("task", SWEEP, FOLDS, *opening.LISTS)]
-    return [Entry(f"Set {one.label}…", one.flag, partial(c.type_value, one.name), one.help) for one in options]
+    return [Entry(f"Set {one.label}…", one.flag, partial(type_value, c, one.name), one.help) for one in options]
 
 
 def _views(c: Controller, experiment: Experiment) -> list[Entry]:

@@ -15,15 +15,15 @@ from bvtui.render.cells.canvas import Canvas
 from bvtui.render.cells.panels import panel, wanted_height
 from bvtui.tui.commands import actions
 from bvtui.tui.commands.controller import Controller
+from bvtui.tui.commands.editing import click_field, click_panel
 from bvtui.tui.commands.footer_hints import footer_hints
 from bvtui.tui.widgets.header import Count, ViewTabs
 from bvtui.tui.widgets.panel import Painter, Panel
 from bvtui.tui.widgets.parameters import Field, Parameters
 from bvtui.tui.widgets.words import Caption, Words
-from bvtui.views import VIEWS
+from bvtui.views import VIEWS, sentence
 from bvtui.views.common.scene import Scene
 from bvtui.views.common.view import View
-from bvtui.views.sentences import sentence
 
 ROOMY = Size(104, 30)  # from here, the parameters have a column and tables have a box
 SMALLEST = Size(70, 18)  # under this, one panel at a time
@@ -162,10 +162,10 @@ class MainScreen(Screen[None], inherit_bindings=False):
         self.controller.do(self.controller.show_view, message.view)
 
     def on_field_clicked(self, message: Field.Clicked) -> None:
-        self.controller.do(self.controller.click_field, message.name, message.by)
+        self.controller.do(click_field, self.controller, message.name, message.by)
 
     def on_panel_clicked(self, message: Panel.Clicked) -> None:
-        self.controller.do(self.controller.click_panel, message.what, message.value, message.up)
+        self.controller.do(click_panel, self.controller, message.what, message.value, message.up)
 
     def on_mouse_scroll_up(self, _: events.MouseScrollUp) -> None:
         self.action_act("[")

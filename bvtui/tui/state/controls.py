@@ -5,14 +5,17 @@ from pathlib import PurePath
 
 from bvtui.engine.experiment.description import controls
 from bvtui.engine.experiment.experiment import Experiment
-from bvtui.engine.table.column_names import with_names
+from bvtui.engine.experiment.feature_names import with_names
+from bvtui.engine.studies.cross_validation import usual_folds
 from bvtui.files.table_paths import PATH_OPTIONS
 from bvtui.options.kinds import Choice, Expressions, Interval, Number, plain
 from bvtui.options.option import Option
 from bvtui.views import VIEWS
-from bvtui.views.common.settings import SETTING_OPTIONS, ViewSettings
+from bvtui.views.choose.report import CROSS_VALIDATION
+from bvtui.views.common.settings import ViewSettings
 from bvtui.views.common.text import short
-from bvtui.views.headless import usual_folds
+from bvtui.views.setting_options import SETTING_OPTIONS
+from bvtui.views.wording import wording
 
 SWEEP, FOLDS = "sweep", "folds"  # the controls that are not options of the experiment
 
@@ -26,16 +29,11 @@ class Control:
 
 
 def groups(experiment: Experiment, settings: ViewSettings) -> dict[str, list[str]]:
-    source, model, run = controls(experiment).values()
-    if VIEWS[settings.view].cross_validates:
+    (source, model, run), words = controls(experiment).values(), wording(experiment)
+    if VIEWS[settings.view].study is CROSS_VALIDATION:
         model = [*model, FOLDS]
-        if not experiment.knows_truth:  # the folds use every row
-            source = [
-                name
-                for name in source
-                if name not in ("n", "resample", "test", "sigma") or name == experiment.sweep.knob
-            ]
-    return {"World" if experiment.knows_truth else "Table": source, "Model": model, "Run": run}
+        source = [name for name in source if name not in words.unused_by_folds or name == experiment.sweep.knob]
+    return {words.heading: source, "Model": model, "Run": run}
 
 
 def names(experiment: Experiment, settings: ViewSettings) -> list[str]:
@@ -45,7 +43,7 @@ def names(experiment: Experiment, settings: ViewSettings) -> list[str]:
 def headline(experiment: Experiment, settings: ViewSettings) -> list[str]:
     """For one line, the most important first: what the experiment is, what has been changed, and the other knobs."""
     given = [name for name in names(experiment, settings) if name not in (SWEEP, FOLDS, "task")]
-    if experiment.knows_truth and not experiment.source.given("inputs"):  # the truth shows how many there are
+    if "inputs" in given and not experiment.source.given("inputs"):  # the truth shows how many there are
         given = [name for name in given if name != "inputs"]
     options = [experiment.option(name) for name in given]
     changed = [one.name for one in options if _is_set(one, experiment.get(one.name))]

@@ -7,10 +7,9 @@ from typing import Any
 
 from bvtui.engine.experiment.changes import change
 from bvtui.engine.experiment.experiment import Experiment
+from bvtui.engine.experiment.feature_names import carried
 from bvtui.engine.results.limit import Limits
-from bvtui.engine.run.loop import Simulation
-from bvtui.engine.studies.decomposition import Result
-from bvtui.engine.table.column_names import carried
+from bvtui.engine.studies.decomposition import Result, Simulation
 from bvtui.engine.world.limits.search import known_limits
 from bvtui.errors import InputError
 from bvtui.files.setup import Setup
@@ -21,7 +20,8 @@ from bvtui.tui.state.history import History
 from bvtui.tui.state.work import SLICE, Progress, Request
 from bvtui.tui.state.worker import Worker
 from bvtui.views import VIEWS
-from bvtui.views.availability import available_settings, check_available, incomparable
+from bvtui.views.availability import available_settings, check_available, incomparable, on_show
+from bvtui.views.choose.report import CROSS_VALIDATION
 from bvtui.views.common.scene import Scene
 from bvtui.views.common.settings import ViewSettings
 from bvtui.views.common.view import View
@@ -65,10 +65,8 @@ class Session:
 
     @property
     def request(self) -> Request:
-        settings, count = self.settings, int(self.count)
-        remedies = (settings.scope, settings.feature) if self.view.tries_remedies else None
-        choosing = self.view.cross_validates
-        return Request(self.experiment, count, remedies, self.pin, choosing, settings.folds if choosing else None)
+        study = self.view.study
+        return Request(self.experiment, int(self.count), self.pin, study, study.values(self.settings))
 
     def sync(self) -> None:
         self.worker.ask(self.request)
@@ -104,7 +102,8 @@ class Session:
         progress = self.worker.progress
         if progress is None or not self._answers(progress):
             return int(self.count)
-        return min(progress.result.datasets, (progress.choice or progress.result).datasets)
+        outcome = progress.outcome if progress.request.study.follows_count else None
+        return min(progress.result.datasets, (outcome or progress.result).datasets)
 
     def scene(self) -> Scene:
         return self._scene(self.worker.progress)
@@ -116,7 +115,7 @@ class Session:
         if scene.held and not self._holding(scene.result):
             self._held = time.monotonic(), scene.held
         if scene.limits:
-            self._range_limits = scene.experiment.key_apart_from_probe, scene.limits[:1]
+            self._range_limits = scene.experiment.plan.key_apart_from_probe, scene.limits[:1]
         self._caption = self.caption(scene)
         return scene
 
@@ -124,27 +123,26 @@ class Session:
         experiment = self.experiment
         if progress and progress.request.experiment.key != experiment.key and self._patient:
             experiment = progress.request.experiment  # whole, with its own parameters: never a mixture
-        settings = available_settings(self.settings, experiment)
+        settings = on_show(self.settings, experiment)
         if progress is None or progress.request.experiment.key != experiment.key:
             return Scene(experiment, Simulation(experiment).result(), settings)
         pinned = None
         if self.pin and progress.pinned and progress.request.pin == self.pin:
-            pinned = Scene(self.pin, progress.pinned, settings, limits=known_limits(self.pin))
-        same_trial = progress.request.trial_key == replace(self.request, experiment=experiment).trial_key
-        same_folds = progress.request.choice_key == self.request.choice_key
+            pinned = Scene(self.pin, progress.pinned, settings, limits=known_limits(self.pin.plan))
+        same_study = progress.request.study_key == replace(self.request, experiment=experiment).study_key
         world, range_limits = self._range_limits  # these outlast a move of x₀
         return Scene(
             experiment,
             progress.result,
             settings,
             pilot=progress.pilot,
-            limits=known_limits(experiment) or (range_limits if world == experiment.key_apart_from_probe else []),
-            comparison=progress.comparison if same_trial else None,
+            limits=known_limits(experiment.plan)
+            or (range_limits if world == experiment.plan.key_apart_from_probe else []),
             pinned=pinned,
             held=self._holding(progress.result) or progress.result,
             failure=progress.failure,
-            choice=progress.choice if same_folds else None,
-            no_choice=progress.no_choice if same_folds else None,
+            outcome=progress.outcome if same_study else None,
+            refusal=progress.refusal if same_study else None,
         )
 
     def _holding(self, newest: Result) -> Result | None:
@@ -253,7 +251,7 @@ class Session:
         if stop is None or self.experiment != stop.setup.experiment or self.pin != stop.pin:
             return False
         theirs = stop.setup.settings
-        if VIEWS[theirs.view].cross_validates and (self.settings.view, self.settings.folds) != (
+        if VIEWS[theirs.view].study is CROSS_VALIDATION and (self.settings.view, self.settings.folds) != (
             theirs.view,
             theirs.folds,
         ):
@@ -266,7 +264,7 @@ class Session:
         if stop is None:
             return ""
         if self.as_in_lesson and scene.experiment == self.experiment:
-            return captions.fill(stop.text, replace(scene, settings=stop.setup.settings))
+            return captions.fill(stop.text, replace(scene, settings=on_show(stop.setup.settings, self.experiment)))
         return self._caption or captions.FIELD.sub(captions.UNKNOWN, stop.text)
 
     def go_to(self, lesson: Lesson, position: int, animate: bool = True) -> None:

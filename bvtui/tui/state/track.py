@@ -4,26 +4,24 @@ from collections import deque
 from collections.abc import Callable
 from typing import Generic, TypeVar
 
-from bvtui.engine.run.loop import Run
-from bvtui.engine.studies.choice import Choice
-from bvtui.engine.studies.decomposition import Result
+from bvtui.engine.run.loop import Stepper
 from bvtui.errors import InputError
 
-Outcome = TypeVar("Outcome", Result, Choice)
+Outcome = TypeVar("Outcome")
 
 
 class Track(Generic[Outcome]):
     def __init__(self) -> None:
         self.key: object = None
-        self.run: Run[Outcome] | None = None
+        self.run: Stepper[Outcome] | None = None
         self.refusal: str | None = None
-        self._recent: deque[Outcome] = deque(maxlen=4)
+        self._recent: deque[tuple[int, Outcome]] = deque(maxlen=4)  # with their counts
 
-    def follow(self, key: object, count: int, start: Callable[[], Run[Outcome]]) -> None:
+    def follow(self, key: object, count: int, start: Callable[[], Stepper[Outcome]]) -> None:
         """Start afresh, unless the run that it has serves this key and this count."""
         if key == self.key and (self.run is None or self.run.count <= count):
             return
-        shown = [outcome for outcome in self._recent if outcome.datasets == count]
+        shown = [outcome for datasets, outcome in self._recent if datasets == count]
         if key == self.key and self.run and shown:
             self.run.rewind(shown[0])  # a pause asks for what is on screen, which a slow model has just passed
             return
@@ -44,9 +42,9 @@ class Track(Generic[Outcome]):
 
     def outcome(self) -> Outcome | None:
         """The same object for the same count, so that what it works out is worked out once."""
-        if self.run and not (self._recent and self._recent[-1].datasets == self.run.count):
-            self._recent.append(self.run.result())
-        return self._recent[-1] if self._recent else None
+        if self.run and not (self._recent and self._recent[-1][0] == self.run.count):
+            self._recent.append((self.run.count, self.run.result()))
+        return self._recent[-1][1] if self._recent else None
 
     def halt(self) -> None:
         if self.run:

@@ -2,21 +2,24 @@
 
 import threading
 import time
-from collections.abc import Generator, Iterator
+from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
 
 from bvtui.engine.experiment.experiment import Experiment
-from bvtui.engine.run.loop import Run, Simulation
+from bvtui.engine.run.loop import Stepper
+from bvtui.engine.run.study import DecompositionStudy
 from bvtui.engine.studies.choice import Choice
-from bvtui.engine.studies.decomposition import Result
+from bvtui.engine.studies.decomposition import Result, Simulation
 from bvtui.engine.studies.picks import FIRST
-from bvtui.engine.studies.remedy_comparison import RemedyComparison, try_remedies
+from bvtui.engine.studies.remedy_comparison import RemedyComparison
 from bvtui.engine.world.limits.search import known_limits, search
-from bvtui.engine.world.probe_cache import ProbeCache
 from bvtui.errors import InputError
-from bvtui.expressions.function import Function
 from bvtui.tui.state.track import Track
-from bvtui.views.headless import cross_validation
+from bvtui.views.common.decomposition_report import DECOMPOSITION
+from bvtui.views.common.study import ViewStudy
 
 SLICE = 0.1  # seconds: work shorter than this is shown whole, and longer work as it grows
 CALM = 0.2  # seconds without a change before the limit is sought
@@ -27,23 +30,22 @@ PILOT_BUDGET, PILOT_FEWEST, PILOT_MOST = 30_000, 8, 256  # microseconds, and dat
 class Request:
     experiment: Experiment
     count: int
-    remedies: tuple[str, Function | None] | None = None  # the scope and the feature, while their view is open
     pin: Experiment | None = None
-    choosing: bool = False  # while the view of cross-validation is open
-    folds: int | str | None = None
+    study: ViewStudy = DECOMPOSITION  # the open view's
+    values: tuple[Any, ...] = ()  # of that study's settings
 
     @property
-    def trial_key(self) -> object:
-        return self.remedies and (self.experiment, self.remedies)
+    def study_key(self) -> object:
+        return self.study, self.values, self.experiment.key if self.study.follows_count else self.experiment
 
     @property
-    def choice_key(self) -> object:
-        return self.choosing, self.folds
+    def study_count(self) -> int:
+        return self.count if self.study.follows_count else self.experiment.datasets
 
     @property
     def key(self) -> object:
         """Equal for two that ask for the same work, at whatever count."""
-        return self.experiment.key, self.trial_key, self.choice_key, self.pin
+        return self.study_key, self.pin
 
 
 @dataclass(frozen=True)
@@ -51,24 +53,21 @@ class Progress:
     request: Request
     result: Result
     pilot: Result | None = None
-    comparison: RemedyComparison | None = None
     pinned: Result | None = None
     failure: str | None = None
     busy: bool = True  # there is more to come, apart from the limit
-    choice: Choice | None = None
-    no_choice: str | None = None
+    outcome: Choice | RemedyComparison | None = None  # see `Scene`
+    refusal: str | None = None
 
 
 class Work:
     def __init__(self) -> None:
-        self._main, self._pin, self._chooser = Track[Result](), Track[Result](), Track[Choice]()
+        self._main, self._pin = Track[Result](), Track[Result]()
+        self._studies: defaultdict[ViewStudy, Track[Any]] = defaultdict(Track)
         self._jobs: int | None = None  # the limit that the app was started with outlasts presets and lessons
-        self._probe_cache: ProbeCache | None = None
+        self._last_study: DecompositionStudy | None = None
         self._pilot: Result | None = None
         self._changed = 0.0
-        self._trial_key: object = None
-        self._trial: RemedyComparison | None = None
-        self._trials: Generator[RemedyComparison | None, None, None] | None = None
         self._limit_search: Iterator[None] = iter(())
 
     def serve(self, request: Request, asked: threading.Event) -> Iterator[Progress | None]:
@@ -82,7 +81,7 @@ class Work:
                     yield self._progress(request, busy=True)
                     due = time.monotonic() + SLICE
             yield self._progress(request, busy=False)
-            if known_limits(request.experiment) or asked.wait(self._changed + CALM - time.monotonic()):
+            if known_limits(request.experiment.plan) or asked.wait(self._changed + CALM - time.monotonic()):
                 return
             for _ in self._limit_search:  # `yield from` would close it when a newer request came
                 yield None
@@ -93,42 +92,34 @@ class Work:
 
     def halt(self) -> None:
         """Cancel whatever is being fitted in other processes."""
-        for track in (self._main, self._pin, self._chooser):
+        for track in (self._main, self._pin, *self._studies.values()):
             track.halt()
-        self._drop_trials()
 
-    def _drop_trials(self) -> None:
-        if self._trials:
-            self._trials.close()
-        self._trials = None
-
-    def _prepare(self, request: Request) -> Run[Result]:
+    def _prepare(self, request: Request) -> Stepper[Result]:
         self._jobs = request.experiment.jobs or self._jobs
         experiment, count = replace(request.experiment, jobs=self._jobs), request.count
-        if request.trial_key != self._trial_key:
-            self._drop_trials()
-            self._trial_key, self._trial = request.trial_key, None
-            self._trials = try_remedies(experiment, *request.remedies) if request.remedies else None
-        if request.choosing:
-            folds = request.folds
-            self._chooser.follow((experiment.key, folds), count, lambda: cross_validation(experiment, folds))
-        else:
-            self._chooser.halt()
+        for study, track in self._studies.items():
+            if study is not request.study:
+                track.halt()
+        if request.study.start:
+            start = partial(request.study.start, experiment, *request.values)
+            self._studies[request.study].follow(request.study_key, request.study_count, start)
         if pin := request.pin:
             self._pin.follow(pin.key, count, lambda: Simulation(replace(pin, jobs=self._jobs)))
             self._share_with_pin(count)
         else:
             self._pin.halt()
         if experiment.key != self._main.key:
-            self._pilot, self._changed, self._limit_search = None, time.monotonic(), search(experiment)
+            self._pilot, self._changed, self._limit_search = None, time.monotonic(), search(experiment.plan)
         self._main.follow(experiment.key, count, lambda: self._simulation(experiment))
         assert self._main.run
         return self._main.run
 
     def _simulation(self, experiment: Experiment) -> Simulation:
-        if not (self._probe_cache and experiment.knows_truth and self._probe_cache.serves(experiment)):
-            self._probe_cache = ProbeCache(experiment) if experiment.slow and experiment.knows_truth else None
-        return Simulation(experiment, self._probe_cache)
+        simulation = Simulation(experiment)
+        simulation.study.keep_fits(self._last_study)
+        self._last_study = simulation.study
+        return simulation
 
     def _share_with_pin(self, count: int) -> None:
         """What has just been pinned need not be fitted again."""
@@ -136,14 +127,14 @@ class Work:
         if main and pin and self._main.key == self._pin.key and main.count <= count:
             pin.rewind(main.result())
 
-    def _fit_pilot(self, request: Request, run: Run[Result]) -> None:
+    def _fit_pilot(self, request: Request, run: Stepper[Result]) -> None:
         """Fit the first datasets ahead, so that axes can be fixed from the start. A slow model goes without."""
-        size = min(int(PILOT_BUDGET / request.experiment.cost), PILOT_MOST)
-        if self._pilot is None and size >= PILOT_FEWEST and not request.experiment.slow:
+        size = min(int(PILOT_BUDGET / request.experiment.plan.cost), PILOT_MOST)
+        if self._pilot is None and size >= PILOT_FEWEST and not request.experiment.plan.slow:
             on_the_way = run.count <= size <= request.count
             self._pilot = (run if on_the_way else Simulation(request.experiment)).advance(size)
 
-    def _step(self, request: Request, run: Run[Result]) -> bool:
+    def _step(self, request: Request, run: Stepper[Result]) -> bool:
         """The datasets take turns with the remedies or the folds, so that both grow. The pin comes after them."""
         busy = self._main.step(request.count)
         if self._main.refusal:
@@ -151,30 +142,25 @@ class Work:
         if self._pilot is None and run.count >= PILOT_MOST // 4:
             self._pilot = run.result()
         drawable = run.count >= min(request.count, FIRST)  # the dataset on show takes its fits from there
-        if request.choosing and drawable and self._chooser.step(request.count):
+        if drawable and self._studies[request.study].step(request.study_count):
             return True
-        if self._trials:
-            try:
-                self._trial = next(self._trials) or self._trial
-                return True
-            except StopIteration:
-                self._trials = None
         if busy or not request.pin:
             return busy
         self._share_with_pin(request.count)
         return self._pin.step(request.count)
 
     def _progress(self, request: Request, busy: bool) -> Progress:
-        result, chooser = self._main.outcome(), self._chooser
+        """A study that cannot start is explained by its view. One that breaks down on the way is a failure."""
+        result, study = self._main.outcome(), self._studies[request.study]
         assert result
+        needed = [self._main, *([self._pin] if request.pin else []), *([study] if study.run else [])]
         return Progress(
             request,
             result,
             pilot=self._pilot,
-            comparison=self._trial,
             pinned=self._pin.outcome() if request.pin else None,
-            failure=self._main.refusal or (self._pin.refusal if request.pin else None),
+            failure=next((track.refusal for track in needed if track.refusal), None),
             busy=busy,
-            choice=chooser.outcome() if request.choosing and not chooser.refusal else None,
-            no_choice=chooser.refusal if request.choosing else None,
+            outcome=None if study.refusal else study.outcome(),
+            refusal=study.refusal,
         )

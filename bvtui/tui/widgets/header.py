@@ -10,9 +10,9 @@ from textual.widgets import Tab, Tabs
 from bvtui.render.theme import Look
 from bvtui.tui.widgets.words import Words
 from bvtui.views import VIEWS
-from bvtui.views.choose.sentence import repeat_noun
 from bvtui.views.common.scene import Scene
 from bvtui.views.common.text import Line
+from bvtui.views.wording import wording
 
 BAR = 12  # cells
 
@@ -51,7 +51,7 @@ class ViewTabs(Tabs, can_focus=False):
 class Count(Words):
     def show(self, scene: Scene, running: bool, speed: float, look: Look) -> None:
         count, total = scene.arrived, scene.experiment.datasets
-        if VIEWS[scene.settings.view].tries_remedies:  # they may lag behind the rest
+        if not VIEWS[scene.settings.view].study.follows_count:  # they may lag behind the rest
             count = min(count, scene.comparison.datasets if scene.comparison else 0)
             running = running or count < scene.arrived
         if scene.failure:
@@ -64,6 +64,6 @@ class Count(Words):
         line += [state, (f" {count:{len(f'{total:,}')},} / {total:,}", "text")]
         if self.app.size.width >= 110:
             filled = min(BAR * count // total, BAR)
-            noun = repeat_noun(scene.experiment) if scene.choice else "dataset"
+            noun = wording(scene.experiment).repeat_noun if scene.choice else "dataset"
             line += [(f" {noun}s ", "dim"), ("━" * filled, state[1]), ("─" * (BAR - filled), "border")]
         self.say(line, look)

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from bvtui.engine.studies.choice import CandidateScore, Choice, Chosen
 from bvtui.engine.studies.picks import Pick
-from bvtui.views.choose.sentence import repeat_name, repeat_noun, score, standard_error
-from bvtui.views.common.heading import provenance
+from bvtui.views.choose.sentence import repeat_name, score, standard_error
 from bvtui.views.common.scene import Scene
 from bvtui.views.common.text import Span, counted, knob_label, percent, short
 from bvtui.views.common.text_table import BLANK, Column, Entry, TextTable
+from bvtui.views.wording import wording
 
 HIDDEN: Span = ("?", "faint")
 WINNER = "winner"
@@ -83,11 +83,11 @@ def picks_table(scene: Scene, columns: int) -> TextTable:
     table = TextTable("What is picked", _with_rows([_names(scene)], rows), picks="row", selected=experiment.selected)
     if not choice or not pick:
         return table
-    key = [entry for entry in provenance(experiment) if entry.mark == "too hopeful"]
+    key = wording(experiment).copies()
     shown, title = [_names(scene), *_one_dataset(scene, pick)], repeat_name(scene).capitalize()
     if choice.datasets > 1:
         shown += [Column("│", [("│", "border")] * (rows + 1), 1, "border"), *_all_datasets(scene, choice)]
-        title += f", and all {counted(choice.datasets, repeat_noun(experiment))}"
+        title += f", and all {counted(choice.datasets, wording(experiment).repeat_noun)}"
         key.append(Entry(f"← {repeat_name(scene)} │", "all →", "dim"))
         if columns >= ROOMY or scene.settings.zoom:
             rows += 1
@@ -116,10 +116,12 @@ def printed_picks(scene: Scene) -> TextTable:
 
     columns = [_names(scene), *_shares(choice)]
     columns += [means("mean score", "cv"), _scores(scene, "median score", (r.cv_median for r in records), "mean")]
-    if scene.experiment.knows_truth:
+    if choice.has_true_errors:
         columns += [means("mean true", "error"), _scores(scene, "median true", (r.median for r in records), "total")]
     key = _key(choice)
     if not all(record.settled for record in records):
         key.append(Entry("~", "unsettled, so use the median"))
-    title = f"{choice.folds:,}-fold cross-validation · {counted(choice.datasets, repeat_noun(scene.experiment))}"
+    title = (
+        f"{choice.folds:,}-fold cross-validation · {counted(choice.datasets, wording(scene.experiment).repeat_noun)}"
+    )
     return TextTable(title, _with_rows(columns, len(records)), key)

@@ -8,7 +8,6 @@ from bvtui.views.common.chart import Chart, Series
 from bvtui.views.common.scene import Scene
 from bvtui.views.common.sweep_charts import curve
 from bvtui.views.common.text import knob_label
-from bvtui.views.common.words import counts_mistakes, error_name
 
 TALLEST = 12  # times the winner's score and its standard error; a worse row leaves the frame
 
@@ -20,7 +19,7 @@ def _axis(scene: Scene, pick: Pick) -> Axis:
     high = max((pick.cv + pick.cv_se).max(), truly.max())
     high = min(high, TALLEST * max(best + reach, truly.min(), np.median(pick.cv) / 6)) or 1
     low = min(best - reach, truly.min())
-    if low > best / 4 and high > 4 * low and best > high / 100 and not counts_mistakes(scene.experiment):
+    if low > best / 4 and high > 4 * low and best > high / 100 and not scene.experiment.loss.counts_mistakes:
         return log_axis(low, high)
     return linear_axis(max(low, 0), high)
 
@@ -38,7 +37,7 @@ def scores_chart(scene: Scene, columns: int) -> Chart:
         if pick.simplest is not None and pick.simplest != pick.winner:
             series.append(Series("marks", "median", [x[pick.simplest]], [pick.cv[pick.simplest]], "simplest"))
         series.append(Series("marks", "best", [x[pick.winner]], [pick.cv[pick.winner]], "pick"))
-    elif scene.no_choice:
+    elif scene.refusal:
         series = [Series("note", "warning", [x[len(x) // 2]], [0.5], "nothing to choose")]
     return Chart(
         title,
@@ -46,7 +45,7 @@ def scores_chart(scene: Scene, columns: int) -> Chart:
         _axis(scene, pick) if pick else Axis(0, 1),
         series,
         x_name=knob_label(experiment),
-        y_name=error_name(experiment),
+        y_name=experiment.loss.title,
         click="row",
         selected=x[experiment.selected],
     )

@@ -2,82 +2,47 @@
 
 import math
 
-from bvtui.engine.experiment.experiment import Experiment
-from bvtui.engine.results.error_split import VAST
-from bvtui.engine.studies.choice import Choice
+from bvtui.engine.studies.choice import Choice, best_to_keep, favourite, flatters
 from bvtui.engine.studies.picks import FIRST, Pick
-from bvtui.engine.world.source import World
 from bvtui.views.common.scene import Scene
 from bvtui.views.common.text import counted, number, percent, rough, row_name
-from bvtui.views.common.words import as_good_a_guess
-
-SURE = 3  # standard errors
-
-
-def repeat_noun(experiment: Experiment) -> str:
-    """A table is one dataset, however often it is dealt into folds."""
-    return "dataset" if experiment.knows_truth else "shuffle"
+from bvtui.views.wording import wording
 
 
 def repeat_name(scene: Scene) -> str:
-    return f"{repeat_noun(scene.experiment)} {scene.pick.index + 1 if scene.pick else 1}"
+    return f"{wording(scene.experiment).repeat_noun} {scene.pick.index + 1 if scene.pick else 1}"
 
 
 def score(scene: Scene, value: float) -> str:
     if scene.choice and 0 < value <= scene.choice.accumulator.floor:
         return "≈ 0"
-    return number(math.inf if scene.experiment.loss.needs_probabilities and value > VAST else value)
+    return number(scene.choice.error(value) if scene.choice else value)
 
 
 def standard_error(scene: Scene, pick: Pick, row: int) -> str:
     """Nothing, for a score that is not a plain number."""
-    return "" if score(scene, pick.cv[row]) in ("∞", "≈ 0", "0") else rough(pick.cv_se[row])
-
-
-def favourite(choice: Choice) -> int:
-    """The row that is picked most often."""
-    return max(range(len(choice.rows)), key=lambda row: choice.rows[row].picked)
-
-
-def best_to_keep(choice: Choice) -> int:
-    """The row with the lowest median true error."""
-    return min(range(len(choice.rows)), key=lambda row: max(choice.rows[row].median or 0, choice.accumulator.floor))
-
-
-def flatters(choice: Choice) -> bool:
-    """Whether the winner's score is under its true error in clearly more than half the datasets, and in the median."""
-    scores, errors = choice.accumulator.chosen_values.first
-    lead = int((scores < errors).sum()) - int((scores >= errors).sum())
-    lower = choice.chosen.cv_median + choice.accumulator.floor < (choice.chosen.median or 0)
-    return lower and lead > SURE * math.sqrt(len(scores))
-
-
-def _elsewhere(experiment: Experiment) -> str:
-    """How the true error differs in kind from the score, if it does."""
-    world = experiment.source
-    if not isinstance(world, World):
-        return ""
-    return (" over the test range" if world.test_range else "") + (" without outliers" if world.outliers else "")
+    plain = scene.choice and scene.choice.accumulator.floor < scene.choice.error(pick.cv[row]) < math.inf
+    return rough(pick.cv_se[row]) if plain else ""
 
 
 def choice_sentence(scene: Scene) -> str:
     """About the dataset on show while they come one by one, and about all of them after that."""
-    if scene.no_choice:
-        return f"Nothing can be chosen from this sweep: {scene.no_choice}."
+    if scene.refusal:
+        return f"Nothing can be chosen from this sweep: {scene.refusal}."
     if not scene.choice or not scene.pick:
         return "No dataset has been cross-validated yet."
     if scene.choice.datasets <= FIRST:
-        return _one_dataset(scene, scene.pick)
+        return _one_dataset(scene, scene.choice, scene.pick)
     return overall(scene, scene.choice)
 
 
-def _one_dataset(scene: Scene, pick: Pick) -> str:
+def _one_dataset(scene: Scene, choice: Choice, pick: Pick) -> str:
     winner, own = row_name(scene, pick.winner), score(scene, pick.cv[pick.winner])
-    if own == "∞":
+    if choice.error(pick.cv[pick.winner]) == math.inf:
         return "Every row gave some held-out label a probability of 0, so all score ∞ and none can be chosen."
     if scene.revealed and pick.errors is not None:
         truly = score(scene, pick.errors[pick.winner])
-        text = f"The pick, {winner}, scored {own}, and its true error{_elsewhere(scene.experiment)} is {truly}."
+        text = f"The pick, {winner}, scored {own}, and its true error{wording(scene.experiment).true_error} is {truly}."
         best = int(pick.errors.argmin())
         if score(scene, pick.errors[best]) == score(scene, pick.errors[pick.winner]):
             return f"{text} No row does better on this dataset."
@@ -97,21 +62,21 @@ def how_often(scene: Scene, choice: Choice) -> str:
         return "Mostly every row gives some held-out label a probability of 0, so all score ∞ and none can be chosen."
     if len(choice.rows) == 1:
         return f"With only {row_name(scene, row)} in the sweep, there is nothing to choose."
-    everything = counted(choice.datasets, repeat_noun(scene.experiment))
+    everything = counted(choice.datasets, wording(scene.experiment).repeat_noun)
     share = percent(choice.rows[row].picked)
     return f"Cross-validation picks {row_name(scene, row)} most often, in {share} of {everything}."
 
 
 def overall(scene: Scene, choice: Choice) -> str:
-    if not scene.experiment.knows_truth:
-        guess = as_good_a_guess(scene.experiment, choice.rows[favourite(choice)].cv_median)
+    if not choice.has_true_errors:
+        guess = wording(scene.experiment).as_good_a_guess(choice.rows[favourite(choice)].cv_median)
         if guess and not scene.experiment.get("test"):
             return f"{how_often(scene, choice)} It is no better than {guess}, so try another model."
         return f"{how_often(scene, choice)} They all reuse the same rows, so new data might pick another."
     if not scene.revealed:
         return f"{how_often(scene, choice)} Reveal the truth to see what choosing costs."
     own, truly = score(scene, choice.chosen.cv_median), score(scene, choice.chosen.median or 0)
-    if elsewhere := _elsewhere(scene.experiment):
+    if elsewhere := wording(scene.experiment).true_error:
         text = f"The winner scores {own} on its data. Its error{elsewhere} is {truly}"
     elif flatters(choice):
         text = f"The winner's own score, {own}, flatters it: its true error is {truly}"

@@ -2,6 +2,7 @@
 
 from bvtui.views.choose.folds_chart import folds_chart
 from bvtui.views.choose.picks_table import picks_table
+from bvtui.views.choose.report import CROSS_VALIDATION
 from bvtui.views.choose.scores_chart import scores_chart
 from bvtui.views.choose.sentence import choice_sentence
 from bvtui.views.common.view import View
@@ -13,6 +14,6 @@ CHOOSE = View(
     bottom="picks",
     sentence=choice_sentence,
     keys=("reveal", "folds"),
-    cross_validates=True,
+    study=CROSS_VALIDATION,
     keywords="cross-validation, folds, model selection",
 )

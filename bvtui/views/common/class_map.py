@@ -1,21 +1,18 @@
 """The map of classes over two inputs. Variance is a blur, and bias is a boundary in the wrong place."""
 
 from dataclasses import replace
-from functools import lru_cache
 
 import numpy as np
 
 from bvtui.arrays import Array
 from bvtui.engine.results.plot_data import Map
-from bvtui.engine.world.source import World
-from bvtui.expressions.function import Function
 from bvtui.views.common.axes import Axis
 from bvtui.views.common.chart import Chart, Series, class_role
 from bvtui.views.common.scene import Scene
 from bvtui.views.common.text import clipped, counted, row_title
+from bvtui.views.wording import wording
 
 LONGEST_NAME = 20  # of a class, in a legend
-FINE = 160  # points each way at which the true boundary is sought; the fits' lattice would show its steps
 
 
 def _extent(class_map: Map) -> Array:
@@ -33,21 +30,9 @@ def _border(role: str, extent: Array, shares: Array, label: str) -> list[Series]
     return [Series("border", role, extent, shares, label)] if winners.min() < winners.max() else []
 
 
-@lru_cache(maxsize=4)
-def _true_shares(truth: Function, low: float, high: float) -> Array:
-    side = np.linspace(low, high, FINE)
-    chance = np.nan_to_num(truth.at(np.array(np.meshgrid(side, side))))
-    return np.array([1 - chance, chance]).round(12)
-
-
 def _truth(scene: Scene, row: int, class_map: Map) -> list[Series]:
-    world = scene.experiment.candidates[row].source
-    if not isinstance(world, World) or "truth" not in scene.settings.show:
-        return []
-    if world.dimension == 1:  # in a sweep over the number of inputs
-        assert class_map.truth is not None
-        return _border("boundary", _extent(class_map), np.array([1 - class_map.truth, class_map.truth]), "truth")
-    return _border("boundary", _extent(class_map), _true_shares(world.truth, *world.shown), "truth")
+    shares = scene.result.plots.true_map(row) if "truth" in scene.settings.show else None
+    return [] if shares is None else _border("boundary", _extent(class_map), shares, "truth")
 
 
 def _points(scene: Scene, row: int, class_map: Map, minor: bool = False) -> list[Series]:
@@ -63,7 +48,7 @@ def _points(scene: Scene, row: int, class_map: Map, minor: bool = False) -> list
 
 
 def _one_fit(scene: Scene, row: int, index: int) -> list[Series]:
-    class_map = scene.result.map(row, index)
+    class_map = scene.result.plots.map(row, index)
     series = []
     if "fits" in scene.settings.show:
         series.append(
@@ -75,20 +60,20 @@ def _one_fit(scene: Scene, row: int, index: int) -> list[Series]:
 def _all_fits(scene: Scene, row: int) -> list[Series]:
     """They are drawn as they were a moment ago, which keeps them steady, and cheap over a slow link."""
     recent = scene.held or scene.result
-    class_map = recent.map(row)
+    class_map = recent.plots.map(row)
     votes = class_map.shares.round(12)
     series = []
     if "fits" in scene.settings.show:
         series.append(Series("votes", "cloud", _extent(class_map), votes))
     if "mean" in scene.settings.show:
         series += _border("majority", _extent(class_map), votes, "majority")
-    return series + _points(scene, row, recent.map(row, recent.datasets - 1), minor="fits" in scene.settings.show)
+    return series + _points(scene, row, recent.plots.map(row, recent.datasets - 1), minor="fits" in scene.settings.show)
 
 
 def map_chart(scene: Scene, row: int, index: int | None = None) -> Chart:
     """One dataset's points and regions, or without an index the votes of all the fits. Its title is the row's name."""
     source = scene.experiment.candidates[row].source
-    class_map = scene.result.map(row)
+    class_map = scene.result.plots.map(row)
     series = []
     if scene.count:
         series = _all_fits(scene, row) if index is None else _one_fit(scene, row, index)
@@ -102,11 +87,11 @@ def map_chart(scene: Scene, row: int, index: int | None = None) -> Chart:
 def _pin(scene: Scene) -> list[Series]:
     """The pinned majority's boundary, if it is over the same two inputs."""
     pinned = scene.pinned
-    if not pinned or not pinned.count or not pinned.result.has_map:
+    if not pinned or not pinned.count or not pinned.result.plots.has_map:
         return []
     if pinned.experiment.source.input_names != scene.experiment.source.input_names:
         return []
-    class_map = pinned.result.map(pinned.experiment.selected)
+    class_map = pinned.result.plots.map(pinned.experiment.selected)
     return _border("ghost", _extent(class_map), class_map.shares.round(12), "pinned")
 
 
@@ -122,9 +107,9 @@ def fits_map(scene: Scene) -> Chart:
         chart = map_chart(scene, row)
         title += f" · votes of {counted((scene.held or scene.result).datasets, 'fit')}"
     if "fits" not in show and "mean" not in show:
-        title = f"The world · {source.truth}" if isinstance(source, World) else "The data"
+        title = wording(scene.experiment).picture_title(on_map=True)
     chart = replace(chart, title=title, series=chart.series + _pin(scene))
-    if not isinstance(source, World):
+    if not source.point:
         return chart
     if "probe" in show:
         chart.series.append(Series("spot", "spot", [source.point[0]], [source.point[-1]], "x₀"))

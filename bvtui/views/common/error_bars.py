@@ -7,14 +7,14 @@ from collections.abc import Sequence
 from bvtui.engine.experiment.experiment import Experiment
 from bvtui.engine.results.error_split import ErrorSplit
 from bvtui.views.common.text_table import Bar
-from bvtui.views.common.words import bias_label
 
 ROLES = ("noise", "bias", "unsplit", "variance", "gain")  # from the bottom up
 OVERSHOOT = 1.01  # of a bar that is cut off, so that it still shows as cut
 
 
 def part_names(experiment: Experiment) -> dict[str, str]:
-    return {role: role for role in ROLES} | {"bias": bias_label(experiment), "gain": "var. < 0"}
+    labels = {name.role: name.label for name in experiment.term_names}
+    return {role: role for role in ROLES} | labels | {"gain": "var. < 0"}
 
 
 def parts(split: ErrorSplit) -> dict[str, float]:
@@ -23,16 +23,14 @@ def parts(split: ErrorSplit) -> dict[str, float]:
     A negative variance takes the top off the bias. That piece is the gain, and the parts under it add up to the error.
     """
     found = dict.fromkeys(ROLES, 0.0)
-    found["noise"] = min(split.noise_part, split.formula)  # a table's may have been given too large
+    found["noise"] = noise = min(split.noise_part, split.formula)  # a table's may have been given too large
     if split.infinite:
         return found | {"variance": math.inf}
-    rest = split.formula - found["noise"]
     if not split.is_split or split.bias_part < -split.rounding_floor:
-        return found | {"unsplit": rest}
-    if split.variance > split.rounding_floor:
-        found["variance"] = split.variance
-    elif split.variance < -split.rounding_floor:
-        found["gain"] = -split.variance
+        return found | {"unsplit": split.formula - noise}
+    found |= {term.name.role: term.value for term in split.terms if split.status(term) == "measured"} | {"noise": noise}
+    if found["variance"] < 0:
+        found["variance"], found["gain"] = 0, -found["variance"]
     if not split.bias2_negligible:
         found["bias" if split.bias2_resolved else "unsplit"] = max(split.bias_part - found["gain"], 0)
     return found

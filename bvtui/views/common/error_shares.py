@@ -1,11 +1,10 @@
 """What the selected row's error is made of, in words. The brief forms leave room for another sentence."""
 
-from bvtui.engine.stats.comparison import MARGIN
 from bvtui.views.common.scene import Scene
-from bvtui.views.common.text import bias2, number, percent
-from bvtui.views.common.words import bias_label, bias_name, counts_mistakes
+from bvtui.views.common.text import number, percent
+from bvtui.views.wording import wording
+from bvtui.views.wording.base import SLIGHT
 
-SLIGHT = 1.15  # times the better row's error
 NOTICEABLE = 0.005  # of the error, for a negative variance
 
 
@@ -19,30 +18,22 @@ def error_shares(scene: Scene, brief: bool = False) -> str:
         return "Its variance is negative: where most fits are wrong, those that disagree lower the error."
     if split.bias_includes_noise:
         return _two_shares(scene, brief)
-    if split.from_table and split.settled and split.bias_part < -split.bias2_floor:
-        return f"σ is too large: {bias_name(scene.experiment)}+noise is {number(split.formula - split.variance)}."
-    if split.from_table and split.formula - split.variance < split.noise_part:
+    if split.settled and split.bias_part < -split.bias2_floor:
+        return f"σ is too large: {scene.experiment.loss.bias.label}+noise is {number(split.formula - split.variance)}."
+    if split.bias_part < 0:
         return f"Beside its variance, it has no more error than the given σ² of {number(split.noise_part)}."
     return _largest_share(scene, brief)
 
 
-def _error(scene: Scene) -> str:
-    """On a table, the reader did not choose n and may take it to be every row."""
-    experiment = scene.experiment
-    if experiment.knows_truth or experiment.sweep.knob == "n":
-        return "error"
-    return f"error at n = {experiment.source.n:,}"
-
-
 def _two_shares(scene: Scene, brief: bool) -> str:
-    split = scene.split
-    if bias2(split) == "–":
+    split, its_error = scene.split, wording(scene.experiment).its_error.capitalize()
+    if split.bias_status == "unknown":
         mostly = split.variance > 2 / 3 * split.formula
-        return f"Its {_error(scene)} is mostly variance." if mostly else f"Its {_error(scene)} cannot yet be split."
+        return f"{its_error} is mostly variance." if mostly else f"{its_error} cannot yet be split."
     varying = min(max(split.variance / split.formula, 0), 1)
-    shares = [f"{percent(1 - varying)} {bias_label(scene.experiment)}", f"{percent(varying)} variance"]
+    shares = [f"{percent(1 - varying)} {scene.experiment.term_names[0].label}", f"{percent(varying)} variance"]
     larger, smaller = reversed(shares) if varying > 0.5 else shares
-    text = f"Its {_error(scene)} is {'' if split.settled else 'roughly '}{larger}"
+    text = f"{its_error} is {'' if split.settled else 'roughly '}{larger}"
     return f"{text}." if brief else f"{text} and {smaller}."
 
 
@@ -57,33 +48,18 @@ def _largest_share(scene: Scene, brief: bool) -> str:
     if not sum(terms):
         return "In the long run it has none."
     if largest == 0 and not (split.bias2_resolved or ranking.limits[row]):
-        return f"Its {bias_name(experiment)} cannot yet be told from chance."
-    misses = "picks the wrong class" if counts_mistakes(experiment) else "misses the truth"
+        return f"Its {experiment.loss.bias.label} cannot yet be told from chance."
+    misses = "picks the wrong class" if experiment.loss.counts_mistakes else "misses the truth"
     biased = f": the {experiment.loss.centre_name} {misses}"
     if experiment.source.width < experiment.source.dimension:
         biased = ", which counts the inputs that it cannot see"
     cause, gloss = (
-        (bias_name(experiment), biased),
+        (experiment.loss.bias.label, biased),
         ("variance", ": the fits disagree"),
         ("noise", ", which no model can remove"),
     )[largest]
     share = f"{percent(min(terms[largest] / sum(terms), 1))} {cause}"
-    if not experiment.knows_truth:
-        text = f"its {_error(scene)} is {'' if split.settled else 'roughly '}{share}."
-    else:
-        when = "" if split.settled else "in the long run " if ranking.limits[row] else "so far "
-        text = f"{when}its error is {share}{'' if brief else gloss}."
+    text = wording(experiment).share(scene, share, "" if brief else gloss)
     if (ranking.diagnosis(row), largest) in (("overfit", 0), ("underfit", 1)):
         return f"Even so, {text}"  # the verdict is about the way in which the error falls
     return text[0].upper() + text[1:]
-
-
-def noise_ceiling(scene: Scene) -> float | None:
-    """No bias is negative, so the noise is under every row's bias + noise, once its standard error is allowed for."""
-    bounds = []
-    for split in scene.splits:
-        if split.bias_includes_noise and split.formula_se:
-            told = split.is_split and split.bias2_resolved
-            least = min(split.bias_part, split.formula) if told else split.formula
-            bounds.append(least + MARGIN * split.formula_se)
-    return min(bounds, default=None)

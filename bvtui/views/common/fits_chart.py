@@ -7,21 +7,17 @@ import numpy as np
 from bvtui.arrays import Array
 from bvtui.engine.experiment.experiment import Experiment
 from bvtui.engine.results.plot_data import Dataset
-from bvtui.engine.source import Source
 from bvtui.engine.studies.decomposition import Result
-from bvtui.engine.table.source import TableSource
-from bvtui.engine.world.source import World
 from bvtui.views.common.axes import Axis, linear_axis
 from bvtui.views.common.chart import SHARES, Chart, Series
 from bvtui.views.common.class_map import fits_map, map_chart
-from bvtui.views.common.held_out_chart import SHARE_AXIS, held_out_chart, label_axis
+from bvtui.views.common.held_out_chart import SHARE_AXIS, held_out_chart
 from bvtui.views.common.scene import Scene
 from bvtui.views.common.text import row_title
-from bvtui.views.common.words import counts_mistakes, input_name, output_name, sliced
+from bvtui.views.wording import wording
 
 FIRST = {"first": "dataset 1", "second": "2", "third": "3"}  # roles and labels
 MOST_CURVES = 10
-MOST_ROWS = 2000  # of a table, as points
 FEW_NODES = 64  # fits with steps or corners are known at more
 # The shading is redrawn only at these counts, so that between them it costs a slow link nothing.
 STEADY_COUNTS = (11, 16, 25, 40, 60, 100, 200, 400)
@@ -29,7 +25,7 @@ STEADY_COUNTS = (11, 16, 25, 40, 60, 100, 200, 400)
 
 def smooth(result: Result, values: Array, grid: Array | None = None) -> tuple[Array, Array]:
     """Curves that are known at few nodes, filled in by a cubic through the four nearest."""
-    grid = result.curves.x if grid is None else grid
+    grid = result.plots.curves.x if grid is None else grid
     if len(grid) > FEW_NODES:
         return grid, values
     x = np.linspace(*result.experiment.source.shown, 121)
@@ -47,49 +43,28 @@ def input_axis(experiment: Experiment) -> Axis:
 
 
 def fits_axes(scene: Scene, row: int | None = None) -> tuple[Axis, Axis]:
-    """These follow the world or the table alone, so that a wild fit leaves the frame instead of rescaling it."""
-    experiment, source = scene.experiment, scene.experiment.source
-    if source.classes:
+    experiment = scene.experiment
+    if experiment.source.classes:
         return input_axis(experiment), SHARE_AXIS
-    if isinstance(source, TableSource):
-        return input_axis(experiment), label_axis(source.encoded.y)
-    curves = scene.result.curves
-    truth, sigma = curves.truth[experiment.selected if row is None else row], curves.noise[experiment.selected] ** 0.5
-    held = truth
-    if sliced(experiment):  # a fit is drawn towards the labels, which may lie far from this slice
-        held = np.append(truth, np.quantile(scene.result.truth, [0.25, 0.75]))
-    margin = np.ptp(held) * (0.45 if source.n < 10 else 0.15)
-    if not margin and not sigma.any():
-        margin = max(abs(held[0]), 1) / 2
-    low, high = min(held.min() - margin, (truth - 2 * sigma).min()), max(held.max() + margin, (truth + 2 * sigma).max())
-    return input_axis(experiment), linear_axis(float(low), float(high))
+    labels = scene.result.plots.label_range(experiment.selected if row is None else row, experiment.selected)
+    return input_axis(experiment), linear_axis(*labels)
 
 
-def ranges(experiment: Experiment) -> list[Series]:
-    """Where fits are trained and where they are tested, if a chart covers more than the one range."""
-    world = experiment.source
-    if not isinstance(world, World) or (world.shown == world.range and not world.test_range):
-        return []
-    series = [Series("zone", "train", world.range, [0], "trained")]
-    if world.test_range:
-        series.append(Series("zone", "measured", world.test_range, [1], "tested"))
-    return series
+def ranges(scene: Scene) -> list[Series]:
+    """Where fits are trained, along the bottom, and where they are tested, along the top."""
+    zones = enumerate(zip(("train", "measured"), scene.result.plots.zones().items(), strict=False))
+    return [Series("zone", role, ends, [top], label) for top, (role, (label, ends)) in zones]
 
 
 def _with_truth(scene: Scene, row: int, series: list[Series]) -> list[Series]:
     """The truth lies behind a single fit. Several would bury it, so it is woven in front of them."""
-    if "truth" not in scene.settings.show or not scene.experiment.knows_truth:
+    truths = scene.result.plots.curves.truth
+    if "truth" not in scene.settings.show or truths is None:
         return series
-    truth = Series("line", "truth", *smooth(scene.result, scene.result.curves.truth[row]), "truth")
+    truth = Series("line", "truth", *smooth(scene.result, truths[row]), "truth")
     if [one.role for one in series if one.shape not in ("dots", "marks")] in ([], ["first"]):
         return [truth, *series]
     return [*series, replace(truth, shape="weave")]
-
-
-def outlying(source: Source, dataset: Dataset) -> np.ndarray:
-    if isinstance(source, World) and source.outliers:
-        return np.asarray(dataset.y != replace(source, outliers=0.0).points(dataset.index)[1])
-    return np.zeros(len(dataset.y), dtype=bool)
 
 
 def _points(scene: Scene, row: int, dataset: Dataset, role: str, label: str, alone: bool = True) -> list[Series]:
@@ -97,7 +72,7 @@ def _points(scene: Scene, row: int, dataset: Dataset, role: str, label: str, alo
     source = scene.experiment.candidates[row].source
     if "points" not in scene.settings.show or source.dimension > 1:
         return []
-    wild = outlying(source, dataset)
+    wild = dataset.outliers
     series = [Series("dots", role, dataset.x[~wild], dataset.y[~wild], label)]
     if wild.any():
         outliers = Series("marks", role, dataset.x[wild], dataset.y[wild])
@@ -106,7 +81,7 @@ def _points(scene: Scene, row: int, dataset: Dataset, role: str, label: str, alo
 
 
 def _dataset(scene: Scene, row: int, index: int, role: str, label: str, alone: bool = True) -> list[Series]:
-    dataset = scene.result.dataset(row, index)
+    dataset = scene.result.plots.dataset(row, index)
     series = []
     if "fits" in scene.settings.show:
         series.append(Series("line" if alone else "weave", role, *smooth(scene.result, dataset.fit), label))
@@ -121,7 +96,9 @@ def _first_three(scene: Scene, row: int) -> list[Series]:
     fits = [one for one in series if one.shape in ("line", "weave")]
     if len(fits) > 1:
         points = [replace(one, minor=True) for one in reversed(series) if one.shape in ("dots", "marks")]
-        if points and not scene.experiment.knows_truth:  # without a truth, they are all that the fits can be judged by
+        if (
+            points and scene.result.plots.curves.truth is None
+        ):  # without a truth, they are all that the fits can be judged by
             points[-1] = replace(points[-1], minor=False)
         series = points + fits
     return _with_truth(scene, row, series)
@@ -129,7 +106,7 @@ def _first_three(scene: Scene, row: int) -> list[Series]:
 
 def _cloud(scene: Scene) -> tuple[Array, Array]:
     """The x and the (fits, x) that the cloud stands for."""
-    cloud = scene.result.cloud(scene.experiment.selected)
+    cloud = scene.result.plots.cloud(scene.experiment.selected)
     count = scene.count
     if MOST_CURVES < count < scene.experiment.datasets:
         count = max(steady for steady in STEADY_COUNTS if steady <= count)
@@ -146,7 +123,7 @@ def _spread(x: Array, fits: Array) -> Series:
 
 def _endless(scene: Scene) -> bool:
     """A probability always has a mean, whatever its loss."""
-    return bool(scene.row.range.infinite) and not scene.experiment.source.classes
+    return bool(scene.selected.range.infinite) and not scene.experiment.source.classes
 
 
 def _centre(scene: Scene) -> tuple[Array, Array]:
@@ -154,13 +131,13 @@ def _centre(scene: Scene) -> tuple[Array, Array]:
     if _endless(scene):
         x, fits = _cloud(scene)
         return x, np.median(fits, axis=0)
-    return smooth(scene.result, scene.result.curves.mean_fit[scene.experiment.selected])
+    return smooth(scene.result, scene.result.plots.curves.mean_fit[scene.experiment.selected])
 
 
 def _newest(scene: Scene) -> list[Series]:
     """The latest dataset, and its fit for as long as more are to come."""
     recent, row = scene.held or scene.result, scene.experiment.selected
-    dataset = recent.dataset(row, recent.datasets - 1)
+    dataset = recent.plots.dataset(row, recent.datasets - 1)
     with_fits = "fits" in scene.settings.show
     series = [replace(one, minor=with_fits) for one in _points(scene, row, dataset, "data", "data")]
     if with_fits and scene.count < scene.experiment.datasets:
@@ -168,18 +145,13 @@ def _newest(scene: Scene) -> list[Series]:
     return series
 
 
-def _real_points(table: TableSource) -> Series:
-    every = slice(0, table.rows, table.rows // MOST_ROWS + 1)
-    return Series("dots", "data", table.encoded.x[every, 0], table.encoded.y[every], "rows")
-
-
 def _many(scene: Scene) -> list[Series]:
-    show, source = scene.settings.show, scene.experiment.source
+    show, rows = scene.settings.show, scene.result.plots.all_points()
     series = []
     if "fits" in show:
         series.append(_spread(*_cloud(scene)))
     if "points" in show:
-        series += [_real_points(source)] if isinstance(source, TableSource) else _newest(scene)
+        series += [Series("dots", "data", *rows, "rows")] if rows else _newest(scene)
     if "mean" in show:
         series.append(Series("line", "mean", *_centre(scene), "median fit" if _endless(scene) else "mean fit"))
     return _with_truth(scene, scene.experiment.selected, series)
@@ -187,9 +159,9 @@ def _many(scene: Scene) -> list[Series]:
 
 def _framed(scene: Scene, row: int, title: str, series: list[Series]) -> Chart:
     experiment = scene.experiment
-    back = [Series("level", "probe", y=[0.5])] if counts_mistakes(experiment) else []
-    series = back + series + ranges(experiment)
-    return Chart(title, *fits_axes(scene, row), series, input_name(experiment), output_name(experiment))
+    back = [Series("level", "probe", y=[0.5])] if experiment.loss.counts_mistakes else []
+    series = back + series + ranges(scene)
+    return Chart(title, *fits_axes(scene, row), series, wording(experiment).input_name, wording(experiment).output_name)
 
 
 def _title(scene: Scene) -> str:
@@ -197,38 +169,37 @@ def _title(scene: Scene) -> str:
     name = row_title(scene)
     if scene.settings.wildest and scene.count:
         name += f" · dataset {scene.split.wildest + 1:,}"
-    if sliced(experiment):
-        return f"Slice along {input_name(experiment)} · {name} · the other inputs are at x₀"
+    if wording(experiment).sliced:
+        return f"Slice along {wording(experiment).input_name} · {name} · the other inputs are at x₀"
     if "fits" in show or "mean" in show:
         return f"Fits · {name}"
-    return f"The world · {experiment.get('truth')}" if experiment.knows_truth else "The table"
+    return wording(experiment).picture_title(on_map=False)
 
 
 def same_picture(scene: Scene, other: Scene) -> bool:
     """Whether two scenes' curves are of the same things, so that one can be drawn over the other."""
-    ours, theirs = scene.experiment, other.experiment
-    names = [(input_name(one).replace("x1", "x"), output_name(one)) for one in (ours, theirs)]
-    return names[0] == names[1] and ours.knows_truth == theirs.knows_truth and len(other.result.curves.x) > 0
+    ours, theirs = (wording(one.experiment) for one in (scene, other))
+    names = {(one.heading, one.input_name.replace("x1", "x"), one.output_name) for one in (ours, theirs)}
+    return len(names) == 1 and other.result.plots.has_curves
 
 
 def row_chart(scene: Scene, row: int, columns: int) -> Chart:
     """Any row of the sweep, to be compared with others: where there are curves, on the first three datasets."""
-    source = scene.experiment.source
-    if scene.result.has_map:
+    if scene.result.plots.has_map:
         return map_chart(scene, row)
-    if isinstance(source, TableSource) and not len(scene.result.curves.x):
-        return held_out_chart(scene, source, row, columns)
+    if not scene.result.plots.has_curves:
+        return held_out_chart(scene, row, columns)
     return _framed(scene, row, "", _first_three(scene, row))
 
 
 def fits_chart(scene: Scene, columns: int) -> Chart:
     source, row = scene.experiment.source, scene.experiment.selected
-    if scene.result.has_map:
+    if scene.result.plots.has_map:
         return fits_map(scene)
-    if isinstance(source, TableSource) and not len(scene.result.curves.x):
-        return held_out_chart(scene, source, row, columns)
+    if not scene.result.plots.has_curves:
+        return held_out_chart(scene, row, columns)
     series = []
-    if "probe" in scene.settings.show and isinstance(source, World):
+    if "probe" in scene.settings.show and source.point:
         series.append(Series("post", "probe", [source.probe], label="x₀"))
     if scene.settings.wildest and scene.count:
         series += _with_truth(scene, row, _dataset(scene, row, scene.split.wildest, "first", "wildest"))
@@ -239,4 +210,4 @@ def fits_chart(scene: Scene, columns: int) -> Chart:
     if scene.pinned and scene.pinned.count and same_picture(scene, scene.pinned):
         series.append(Series("weave", "ghost", *_centre(scene.pinned), "pinned"))
     chart = _framed(scene, row, _title(scene), series)
-    return replace(chart, click="probe") if isinstance(source, World) else chart
+    return replace(chart, click="probe") if source.point else chart

@@ -2,54 +2,47 @@
 
 import numpy as np
 
-from bvtui.arrays import Array
-from bvtui.engine.table.source import TableSource
 from bvtui.views.common.axes import Axis, linear_axis
 from bvtui.views.common.chart import Chart, Series
 from bvtui.views.common.scene import Scene
 from bvtui.views.common.text import clipped, row_title
-from bvtui.views.common.words import counts_mistakes
+from bvtui.views.wording import wording
 
 FILLED = 0.8  # of a class's slot
 SHARE_AXIS = Axis(-0.04, 1.04, marks=((0, "0"), (0.5, "0.5"), (1, "1")))
 
 
-def label_axis(labels: Array) -> Axis:
-    """It holds a table's labels, bar one in a thousand at each end."""
-    low, high = np.quantile(labels[:: len(labels) // 20_000 + 1], [0.001, 0.999], method="nearest").tolist()
-    margin = (high - low) / 25 or max(abs(high), 1) / 2
-    return linear_axis(low - margin, high + margin)
+def held_out_chart(scene: Scene, row: int, columns: int) -> Chart:
+    return (_classes if scene.experiment.source.classes else _quantities)(scene, row, columns)
 
 
-def held_out_chart(scene: Scene, table: TableSource, row: int, columns: int) -> Chart:
-    return _classes(scene, table, row, columns) if table.classes else _quantities(scene, table, row, columns)
-
-
-def _quantities(scene: Scene, table: TableSource, row: int, columns: int) -> Chart:
+def _quantities(scene: Scene, row: int, columns: int) -> Chart:
     """A mean's distance from the diagonal is bias and noise, and the length of its bar is the spread of the fits."""
-    axis, target = label_axis(table.encoded.y), clipped(table.encoded.clean.target, 24)
+    axis = linear_axis(*scene.result.plots.label_range(row, row))
+    target = clipped(wording(scene.experiment).output_name, 24)
     ends = [axis.low, axis.high]
     series = [Series("line", "noise", ends, ends, "exact")]
     if scene.count:
-        rows = scene.result.held_out(row)
+        rows = scene.result.plots.held_out(row)
         shown = np.argsort(rows.y, kind="stable")[:: len(rows.y) // max(columns, 1) + 1]  # more would hide one another
         labels, centre, spread = rows.y[shown], rows.centre[shown], rows.spread[shown]
         if spread.any():
             heights = centre[:, None] + np.outer(spread, [-2, 2, np.nan])
             series.append(Series("line", "cloud", labels.repeat(3), heights.ravel(), "± 2 s.d."))
-        series.append(Series("dots", "mean", labels, centre, "mean fit"))
+        series.append(Series("dots", "mean", labels, centre, scene.experiment.loss.centre_name))
     title = f"Fit against actual · {row_title(scene, row)}"
     return Chart(title, axis, axis, series, "actual", f"predicted {target}")
 
 
-def _classes(scene: Scene, table: TableSource, row: int, columns: int) -> Chart:
+def _classes(scene: Scene, row: int, columns: int) -> Chart:
     """Each class has a slot, in which its rows stand in order from the hardest."""
+    table = scene.experiment.source
     room = max((columns - 8) // table.classes - 1, 4)
     marks = tuple((float(code), clipped(name, room)) for code, name in enumerate(table.class_names))
     series = [Series("level", "probe", y=[0.5])]
-    voting = counts_mistakes(scene.experiment)
+    voting = scene.experiment.loss.counts_mistakes
     if scene.count:
-        rows = scene.result.held_out(row)
+        rows = scene.result.plots.held_out(row)
         x = rows.y.copy()
         for code in range(table.classes):
             own = np.flatnonzero(rows.y == code)

@@ -12,7 +12,7 @@ from bvtui.engine.studies.decomposition import Result
 from bvtui.engine.studies.picks import FIRST, Pick
 from bvtui.engine.studies.ranking import Diagnosis, Ranking
 from bvtui.engine.studies.remedy_comparison import RemedyComparison
-from bvtui.views.common.settings import FIXED_SCOPES, ViewSettings
+from bvtui.views.common.settings import ViewSettings
 
 
 @dataclass(frozen=True)
@@ -24,12 +24,11 @@ class Scene:
     settings: ViewSettings = field(default_factory=ViewSettings)
     pilot: Result | None = None  # the first datasets, fitted ahead so that axes can be fixed from the start
     limits: Limits = field(default_factory=list)  # a scope's list is missing until it has been found
-    comparison: RemedyComparison | None = None
     pinned: "Scene | None" = None
     held: Result | None = None  # a moment ago: its newest dataset stays up while they come too fast to see
     failure: str | None = None
-    choice: Choice | None = None
-    no_choice: str | None = None  # why cross-validation cannot choose among these rows
+    outcome: Choice | RemedyComparison | None = None  # of the view's own study, beyond the decomposition
+    refusal: str | None = None  # why that study cannot be made of this experiment
 
     @classmethod
     def of(cls, result: Result, scope: str = "range", limit: bool = True) -> "Scene":
@@ -43,9 +42,15 @@ class Scene:
 
     @property
     def scope(self) -> str:
-        if not self.experiment.knows_truth:
-            return "range"
-        return FIXED_SCOPES.get(self.settings.view, self.settings.scope)
+        return self.settings.scope
+
+    @property
+    def choice(self) -> Choice | None:
+        return self.outcome if isinstance(self.outcome, Choice) else None
+
+    @property
+    def comparison(self) -> RemedyComparison | None:
+        return self.outcome if isinstance(self.outcome, RemedyComparison) else None
 
     @property
     def count(self) -> int:
@@ -65,15 +70,15 @@ class Scene:
 
     @property
     def revealed(self) -> bool:
-        return self.settings.reveal and self.experiment.knows_truth
+        return self.settings.reveal and self.experiment.source.has_truth
 
     @property
-    def row(self) -> CandidateResult:
+    def selected(self) -> CandidateResult:
         return self.result.rows[self.experiment.selected]
 
     @property
     def split(self) -> ErrorSplit:
-        return self.row.scope(self.scope)
+        return self.selected.scope(self.scope)
 
     @cached_property
     def splits(self) -> list[ErrorSplit]:
@@ -117,7 +122,7 @@ class Scene:
             return None
         theirs, ours = self.pinned.experiment.sweep, self.experiment.sweep
         if not self.pinned_row_by_row:
-            return self.pinned.row.scope(self.scope)
+            return self.pinned.selected.scope(self.scope)
         if (value := ours.values[row]) in theirs.values:
             return self.pinned.result.rows[theirs.values.index(value)].scope(self.scope)
         return None

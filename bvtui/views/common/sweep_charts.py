@@ -8,12 +8,10 @@ import numpy as np
 
 from bvtui.arrays import Array
 from bvtui.engine.results.error_split import ErrorSplit
-from bvtui.engine.table.source import TableSource
 from bvtui.views.common.axes import Axis, linear_axis, log_axis, sweep_axis
 from bvtui.views.common.chart import Chart, Series
 from bvtui.views.common.scene import Scene
 from bvtui.views.common.text import knob_label, unconverged
-from bvtui.views.common.words import counts_mistakes, error_name
 
 MOST_MARKS = 14
 ALIKE = 6  # times the least error
@@ -38,12 +36,9 @@ def typical_errors(scene: Scene) -> list[float]:
 
 def blind_error(scene: Scene) -> float:
     """About the error of a model that ignores x, to size an axis when there is nothing better."""
-    source = scene.experiment.source
-    if source.classes:
+    if scene.experiment.loss.for_classes:
         return 0.5
-    if isinstance(source, TableSource):
-        return float(source.encoded.y.var()) or 1.0
-    return float(scene.result.truth.var() + scene.result.noise(scene.scope)[scene.experiment.selected]) or 1.0
+    return scene.result.plots.blind_error(scene.experiment.selected, scene.scope) or 1.0
 
 
 def error_axis(scene: Scene, lows: Sequence[float], depth: float) -> Axis:
@@ -54,10 +49,10 @@ def error_axis(scene: Scene, lows: Sequence[float], depth: float) -> Axis:
     """
     typical = typical_errors(scene)
     alike = max(typical) <= ALIKE * min(typical)
-    if counts_mistakes(scene.experiment) or (alike and not scene.experiment.knows_truth):
+    if scene.experiment.loss.counts_mistakes or (alike and not scene.experiment.source.has_truth):
         return linear_axis(min([0, *lows]), 1.1 * max(typical))
     least = min(typical)
-    floor = scene.result.noise(scene.scope).min() / 1.2 or math.inf
+    floor = scene.result.estimates.noise(scene.scope).min() / 1.2 or math.inf
     low = max(min(min(lows, default=0), floor), least / depth)
     return log_axis(min(low, least / 1.2), min(3 * max(typical), 1e12 * least))
 
@@ -101,7 +96,7 @@ def against_sweep(scene: Scene, title: str, y_axis: Axis, series: list[Series], 
     """Put the selected row and the noise behind the series."""
     experiment = scene.experiment
     x_axis, x = sweep_axis(experiment.sweep)
-    noise = scene.result.noise(scene.scope)
+    noise = scene.result.estimates.noise(scene.scope)
     back = [Series("post", "probe", [x[experiment.selected]])]
     if noise.min() < noise.max():
         back.append(Series("line", "noise", x, noise, noise_label))
@@ -113,7 +108,7 @@ def against_sweep(scene: Scene, title: str, y_axis: Axis, series: list[Series], 
         y_axis,
         back + series,
         x_name=knob_label(experiment),
-        y_name=error_name(experiment),
+        y_name=experiment.loss.title,
         click="row",
         selected=x[experiment.selected],
     )

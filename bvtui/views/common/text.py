@@ -6,9 +6,8 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from bvtui.engine.experiment.experiment import Experiment
-from bvtui.engine.results.error_split import UNFINISHED, CandidateResult, ErrorSplit
+from bvtui.engine.results.error_split import UNFINISHED, CandidateResult, ErrorSplit, Term
 from bvtui.engine.studies.remedy_comparison import RemedyOutcome
-from bvtui.engine.table.source import TableSource
 from bvtui.errors import printable
 from bvtui.options.estimator_parameter import Real
 from bvtui.options.kinds import plain
@@ -17,6 +16,7 @@ from bvtui.views.common.scene import Scene
 Span = tuple[str, str]  # text and role
 Line = list[Span]
 Spell = Callable[[str], str]
+MARKS = {"negligible": "≈ 0", "unknown": "–", "infinite": "∞"}  # for a term that has no number, by its status
 MOST_VALUES = 8  # of x₀, that are written out
 
 # What the Linux console's fonts lack.
@@ -135,24 +135,12 @@ def total(value: float, split: ErrorSplit) -> str:
     return number(value) if split.noise_part else amount(value, split)
 
 
-def bias2(split: ErrorSplit) -> str:
-    """Or the loss's own bias, with the noise where they are lumped."""
-    if split.infinite or not split.is_split:
-        return "–"  # the mean fit may not exist
-    if split.bias_part < -split.bias2_floor:
-        return "–"  # a table's estimate, swamped by wild fits or by too large a σ
-    if split.bias2_resolved:
-        return number(split.bias_part)
-    return "≈ 0" if split.bias2_negligible else "–"
+def term_text(split: ErrorSplit, term: Term) -> str:
+    return MARKS.get(split.status(term)) or number(term.value)
 
 
-def unsettled(split: ErrorSplit) -> bool:
-    """Whether there is an error of the model's own, and no interval for it."""
-    return not split.settled and _own_error(split) > split.rounding_floor
-
-
-def _own_error(split: ErrorSplit) -> float:
-    return split.formula if split.from_table or split.infinite else split.bias_part + split.variance
+def bias_text(split: ErrorSplit) -> str:
+    return term_text(split, split.terms[0])
 
 
 def estimate(value: float, error: float) -> str:
@@ -215,20 +203,5 @@ def point_name(point: Sequence[float]) -> str:
     return f"({', '.join(values)})"
 
 
-def scope_name(experiment: Experiment, scope: str) -> str:
-    source = experiment.source
-    if isinstance(source, TableSource):
-        return "on the test table" if source.encoded.test else "on held-out rows"
-    if scope == "x0":
-        return f"at x₀ = {point_name(source.point[: source.dimension])}"
-    return "over the test range" if source.test_range else "averaged over x"
-
-
-def where(scene: Scene) -> str:
-    return scope_name(scene.experiment, scene.scope)
-
-
-def narrowed(scene: Scene) -> bool:
-    """Whether errors are measured somewhere other than where the training points come from."""
-    source = scene.experiment.source
-    return not isinstance(source, TableSource) and (scene.scope == "x0" or source.test_range is not None)
+def either(scene: Scene, candidates: Sequence[int]) -> str:
+    return " or ".join(row_name(scene, candidate) for candidate in candidates)

@@ -1,16 +1,13 @@
 """The diagnosis in words: for the sentence and the panels' titles."""
 
-import math
-
 from bvtui.engine.stats.comparison import FEWEST
-from bvtui.engine.table.error_splits import FEWEST_RESAMPLES
-from bvtui.engine.world.standard_errors import FEWEST_TO_SETTLE
-from bvtui.views.common.error_shares import SLIGHT, error_shares, noise_ceiling
+from bvtui.engine.studies.ranking import noise_ceiling
+from bvtui.views.common.error_shares import error_shares
 from bvtui.views.common.scene import Scene
 from bvtui.views.common.text import counted, number, percent, rounded_up, row_name, two_digits, unconverged
-from bvtui.views.common.words import as_good_a_guess, bias_name, counts_mistakes
+from bvtui.views.wording import wording
+from bvtui.views.wording.base import SLIGHT
 
-STUCK = 0.9  # of a standard error: with this much from averaging over x, more datasets hardly help
 TWO_LINES = 146  # characters that are sure to fit, at 80 columns
 
 
@@ -22,23 +19,14 @@ def subject(scene: Scene, row: int | None = None) -> str:
 
 def doubt(scene: Scene) -> str:
     """Why the selected row has no interval, if it has none."""
-    split, row = scene.split, scene.experiment.candidates[scene.experiment.selected]
-    if scene.row.unconverged:
-        return f" {percent(scene.row.unconverged).capitalize()} of these fits had not converged."
-    fewest = FEWEST_RESAMPLES if split.from_table else FEWEST_TO_SETTLE
-    if split.settled or split.no_error_seen or scene.count < fewest:
-        return ""
-    if split.from_table:
-        return " Unsettled: too few rows, or too wild fits."
-    if row.tails(scene.experiment.loss) == "unbacked":
-        return " Unsettled: unseen datasets may make its variance infinite."
-    if scene.experiment.loss.quadratic and split.wildest_share >= 0.02 and split.variance > split.rounding_floor:
-        return f" Unsettled: one dataset holds {percent(split.wildest_share)} of this variance."
-    return " Unsettled: rare datasets could still move this average."
+    if scene.selected.unconverged:
+        return f" {percent(scene.selected.unconverged).capitalize()} of these fits had not converged."
+    why = "" if scene.split.settled or scene.split.no_error_seen else wording(scene.experiment).why_unsettled(scene)
+    return why and f" Unsettled: {why}."
 
 
 def verdict(scene: Scene) -> str:
-    if unconverged(scene.row):
+    if unconverged(scene.selected):
         return f"{subject(scene)} was not trained to the end, so the split is not the model's own.{doubt(scene)}"
     if scene.split.no_error_seen:
         return f"{subject(scene)} has shown no error in {counted(scene.count, 'dataset')}."
@@ -52,7 +40,6 @@ def _place(scene: Scene) -> str:
     """How the selected row stands among the others."""
     ranking, row = scene.ranking, scene.experiment.selected
     better, diagnosis = ranking.better(row), ranking.diagnosis(row)
-    known = scene.experiment.knows_truth
     if row == scene.best:
         lowest_now = min(split.formula for split in scene.splits if not split.infinite)
         return "is best here" if scene.split.formula == lowest_now else "is best in the long run"
@@ -64,28 +51,23 @@ def _place(scene: Scene) -> str:
     level = sorted({ranking.leader, *ranking.rivals} - {row})
     if diagnosis == "floor" and not 1 <= len(level) <= 2:
         return "is near the noise floor"
-    if 1 <= len(level) <= 2 and row in (ranking.leader, *ranking.rivals) and scene.count >= FEWEST:
-        others = " or ".join(row_name(scene, other) for other in level)
-        if known:
-            stuck = scene.split.integration_se > STUCK * (scene.split.formula_se or math.inf)
-            return f"cannot {'' if stuck else 'yet '}be told from {others}"
-        if all(scene.splits[other].settled for other in (row, *level)):  # more shuffles of a table do not help
-            errors = [scene.splits[other].formula for other in (row, *level)]
-            return f"is close to {others}" if max(errors) <= SLIGHT * min(errors) else f"cannot be told from {others}"
-    if not known and level and scene.split.settled and scene.count >= FEWEST:
-        return "is not clearly beaten by any other"
+    close = len(level) <= 2 and row in (ranking.leader, *ranking.rivals)
+    if level and scene.count >= FEWEST and (tie := wording(scene.experiment).tie(scene, level, close)):
+        return tie
     error = scene.split.formula
     return f"has an error of {number(error) if scene.split.settled else f'about {two_digits(error)}'}"
 
 
 def _guessing(scene: Scene) -> str:
-    guess = as_good_a_guess(scene.experiment, scene.split.formula)
+    guess = wording(scene.experiment).as_good_a_guess(scene.split.formula)
     return f" It is no better than {guess}." if guess and scene.split.settled else ""
 
 
 def _ceiling(scene: Scene) -> str:
-    ceiling = noise_ceiling(scene)
-    if ceiling is None or (counts_mistakes(scene.experiment) and ceiling >= 1 - 1 / scene.experiment.source.classes):
+    ceiling = noise_ceiling(scene.splits)
+    if ceiling is None or (
+        scene.experiment.loss.counts_mistakes and ceiling >= 1 - 1 / scene.experiment.source.classes
+    ):
         return ""  # a guess does as well as that
     return f" The noise is at most {rounded_up(ceiling)}."
 
@@ -99,10 +81,8 @@ def standing(scene: Scene, row: int) -> str:
     if row == scene.best:
         return "Best"
     words = {"underfit": "Underfit", "overfit": "Overfit", "floor": "Near the floor"}
-    words |= {"bias": f"More {bias_name(scene.experiment)}", "variance": "More variance", "unclear": "Fits"}
+    words |= {"bias": f"More {scene.experiment.loss.bias.label}", "variance": "More variance", "unclear": "Fits"}
     if scene.splits[row].bias_includes_noise:  # with the noise in it, that term is nearly always the larger
         words["bias"] = "Fits"
     diagnosis, leads = scene.diagnosis(row), row == scene.ranking.leader and len(scene.splits) > 1
-    if leads and not scene.experiment.knows_truth:
-        return "Lowest"
-    return "Ahead so far" if leads and diagnosis == "unclear" else words[diagnosis]
+    return (leads and wording(scene.experiment).leader_title(diagnosis)) or words[diagnosis]

@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 
 from bvtui.engine.experiment.experiment import Experiment
 from bvtui.views.common.chart import Chart
+from bvtui.views.common.decomposition_report import DECOMPOSITION
 from bvtui.views.common.scene import Scene
-from bvtui.views.common.settings import FIXED_SCOPES, PANEL_NAMES
+from bvtui.views.common.study import ViewStudy
 from bvtui.views.common.text_table import TextTable
 
 Picture = Chart | list[Chart] | TextTable  # several charts stand side by side
@@ -24,26 +25,20 @@ class View:
     wide: tuple[str, ...] = ()  # other views' panels, which join the top on a very wide screen
     scope: str | None = None  # where the view allows only one
     keys: tuple[str, ...] = ()  # the switches of the stage that matter here
-    tries_remedies: bool = False  # its scene needs a trial
+    study: ViewStudy = DECOMPOSITION
     keywords: str = ""  # other words that find it in the palette
-    cross_validates: bool = False  # its scene needs a choice
-    applies: Callable[[Experiment], bool] = lambda experiment: True
     need_truth: tuple[str, ...] = ()  # panels that a table does not have
 
     @property
     def top(self) -> tuple[str, ...]:
         return tuple(name for name in self.panels if name != self.bottom)
 
+    def applies(self, experiment: Experiment) -> bool:
+        return self.scope is None or self.scope in experiment.source.scopes
+
     def at(self, experiment: Experiment) -> "View":
         """Without the panels that this experiment does not have."""
-        if experiment.knows_truth:
+        if experiment.source.has_truth:
             return self
         panels = {name: panel for name, panel in self.panels.items() if name not in self.need_truth}
         return replace(self, panels=panels, bottom=self.bottom if self.bottom in panels else "")
-
-
-def register(*views: View) -> dict[str, View]:
-    """Make views known to the stage's options, and index them by name."""
-    PANEL_NAMES.update({view.name: tuple(view.panels) for view in views})
-    FIXED_SCOPES.update({view.name: view.scope for view in views if view.scope})
-    return {view.name: view for view in views}

@@ -6,17 +6,17 @@ from dataclasses import replace
 import numpy as np
 
 from bvtui.engine.results.error_split import VAST
-from bvtui.engine.results.plot_data import History
-from bvtui.engine.table.source import TableSource
+from bvtui.engine.results.plot_data import RunningAverages
 from bvtui.engine.world.standard_errors import FEWEST_TO_SETTLE
 from bvtui.views.common.axes import Axis, linear_axis, log_axis
 from bvtui.views.common.chart import Chart, Series
 from bvtui.views.common.scene import Scene
 from bvtui.views.common.sweep_charts import pilot_splits
-from bvtui.views.common.text import estimate, rough, row_title, total, two_digits, unsettled, where
+from bvtui.views.common.text import row_title
 from bvtui.views.common.verdicts import doubt
 from bvtui.views.common.view import View
-from bvtui.views.common.words import bootstrapped, endless_name, error_name
+from bvtui.views.common.words import endless_name
+from bvtui.views.wording import where, wording
 
 
 def _counts(scene: Scene) -> Axis:
@@ -34,21 +34,21 @@ def _error_axis(scene: Scene) -> Axis:
     if guide.formula <= guide.rounding_floor:
         return linear_axis(0, 1)
     pilot = ahead.history(row, scene.scope)
-    lopsided = (scene.scope == "range" or not experiment.knows_truth) and guide.formula > 1.6 * guide.median
+    lopsided = scene.scope == "range" and guide.formula > 1.6 * guide.median
     if not experiment.source.classes and (lopsided or guide.wildest_share > 0.2 + 3 / pilot.datasets[-1]):
         limit = scene.limit(row)
         top = max(guide.formula, limit.total) if limit and not limit.infinite else guide.formula
         return log_axis(max(guide.median, guide.formula * 1e-12) / 2, top * 4)
-    if experiment.knows_truth:
+    if experiment.source.has_truth:
         sampling = math.sqrt(max(pilot.formula_se[-1] ** 2 - guide.integration_se**2, 0))
         reach = 1.3 * math.sqrt(pilot.datasets[-1] / 3) * math.hypot(sampling, pilot.gap_se[-1])
     else:
-        reach = 1.5 * float(ahead.measured(scene.scope)[row].std())
+        reach = 1.5 * float(ahead.estimates.measured(scene.scope)[row].std())
     reach = max(reach, 3.5 * (guide.formula_se or 0), guide.formula / 50, guide.rounding_floor)
     return linear_axis(max(guide.formula - reach, 0), guide.formula + reach)
 
 
-def _running(scene: Scene) -> History:
+def _running(scene: Scene) -> RunningAverages:
     """With gaps from the first dataset whose log loss is infinite."""
     history = scene.result.history(scene.experiment.selected, scene.scope)
     if not scene.experiment.loss.needs_probabilities:
@@ -59,11 +59,12 @@ def _running(scene: Scene) -> History:
 
 def converge_chart(scene: Scene, columns: int) -> Chart:
     experiment = scene.experiment
-    name = "Approximate running average" if bootstrapped(experiment) else "Running average"
-    title = f"{name}{'s' if experiment.knows_truth else ''} · {row_title(scene)} · {where(scene)}"
+    has_formula = experiment.source.has_truth  # apart from the measured error
+    name = "Approximate running average" if wording(experiment).overlap else "Running average"
+    title = f"{name}{'s' if has_formula else ''} · {row_title(scene)} · {where(scene)}"
     counts = _counts(scene)
     if not scene.count:
-        return Chart(title, counts, Axis(0, 1), [], "datasets", error_name(experiment))
+        return Chart(title, counts, Axis(0, 1), [], "datasets", experiment.loss.title)
     history, split = _running(scene), scene.split
     x = history.datasets
     series = []
@@ -72,19 +73,19 @@ def converge_chart(scene: Scene, columns: int) -> Chart:
     elif split.formula_se:
         band = history.formula + np.outer([-2, 2], history.formula_se)
         series.append(Series("band", "band", x[x >= 10], band[:, x >= 10], "± 2 s.e."))
-    elif scene.count >= FEWEST_TO_SETTLE and unsettled(split):
+    elif scene.count >= FEWEST_TO_SETTLE and split.unsettled:
         title += " · unsettled, so no band"
     if split.infinite and math.isfinite(split.median):
         series.append(Series("line", "median", [1, counts.high], [split.median] * 2, "median"))
     elif (limit := scene.limit(experiment.selected)) and not limit.infinite:
         series.append(Series("line", "limit", [1, counts.high], [limit.total] * 2, "limit"))
     series.append(Series("weave", "measured", x, history.formula + history.gap, "measured"))
-    if experiment.knows_truth:
+    if has_formula:
         series.append(Series("weave", "total", x, history.formula, "formula"))
     if scene.pinned and scene.pinned.count:
         pinned = _running(replace(scene.pinned, settings=scene.settings))
         series.append(Series("weave", "ghost", pinned.datasets, pinned.formula, "pinned"))
-    return Chart(title, counts, _error_axis(scene), series, "datasets", error_name(experiment))
+    return Chart(title, counts, _error_axis(scene), series, "datasets", experiment.loss.title)
 
 
 def gap_chart(scene: Scene, columns: int) -> Chart:
@@ -97,7 +98,7 @@ def gap_chart(scene: Scene, columns: int) -> Chart:
     spread = float(np.median((pilot.gap_se * np.sqrt(pilot.datasets))[-8:]))  # of one dataset's gap
     if math.isinf(pilot_splits(scene)[row].formula):
         spread = 0
-    reach = spread or scene.result.noise(scene.scope)[row] or 1
+    reach = spread or scene.result.estimates.noise(scene.scope)[row] or 1
     late = history.datasets >= 5
     series = [
         Series("band", "band", history.datasets[late], np.outer([-2, 2], history.gap_se[late]), "0 ± 2 s.e."),
@@ -107,30 +108,6 @@ def gap_chart(scene: Scene, columns: int) -> Chart:
     return Chart(title, _counts(scene), linear_axis(-reach, reach), series, "datasets", "gap")
 
 
-def _sentence(scene: Scene) -> str:
-    split, source = scene.split, scene.experiment.source
-    if isinstance(source, TableSource):
-        return _table_sentence(scene, source)
-    text = f"After {scene.count:,} datasets the formula gives {total(split.formula, split)}"
-    if split.formula_se:
-        text += f" ± {rough(2 * split.formula_se)}"
-    if limit := scene.limit(scene.experiment.selected):
-        text += f", against a limit of {estimate(limit.total, limit.total_se)}"
-    return f"{text}.{doubt(scene)}"
-
-
-def _table_sentence(scene: Scene, table: TableSource) -> str:
-    error, spread = scene.split.formula, scene.split.formula_se
-    text = f"After {scene.count:,} datasets the error is"
-    if scene.split.no_error_seen:
-        return f"After {scene.count:,} datasets no error has been seen."
-    if not spread:
-        return f"{text} about {two_digits(error)}.{doubt(scene)}"
-    text += f" {estimate(error, spread / 2)} ± {estimate(2 * spread, spread / 2)}. "
-    rows = len(table.encoded.y)
-    return text + f"More datasets steady it, but with only {rows:,} rows the interval cannot close.{doubt(scene)}"
-
-
 CONVERGE = View(
     name="converge",
     title="Converge",
@@ -138,5 +115,5 @@ CONVERGE = View(
     bottom="gap",
     bottom_from=24,
     need_truth=("gap",),
-    sentence=_sentence,
+    sentence=lambda scene: wording(scene.experiment).convergence(scene) + doubt(scene),
 )

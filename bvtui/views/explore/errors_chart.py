@@ -21,8 +21,9 @@ from bvtui.views.common.sweep_charts import (
     stopped_early,
     typical_errors,
 )
-from bvtui.views.common.text import bias2, knob_label, narrowed, two_digits, unsettled, where
-from bvtui.views.common.words import bias_label, error_name
+from bvtui.views.common.text import knob_label, two_digits
+from bvtui.views.common.words import error_name
+from bvtui.views.wording import where, wording
 
 
 def errors_chart(scene: Scene, columns: int) -> Chart:
@@ -30,14 +31,13 @@ def errors_chart(scene: Scene, columns: int) -> Chart:
 
 
 def _title(scene: Scene) -> str:
-    """Classes can be scored in several ways, so there it names the loss."""
     experiment = scene.experiment
-    name = error_name(experiment) if experiment.source.classes else "error"
-    if experiment.approximate:
+    name = error_name(experiment, "error")
+    if experiment.source.approximation(experiment.loss):
         return f"The {name} · approximate"
-    if narrowed(scene):
+    if wording(scene.experiment).tested_elsewhere(scene.scope):
         return f"The {name} {where(scene)}"
-    return f"Parts of the {name}" if experiment.source.classes else "Where the error comes from"
+    return "Where the error comes from" if experiment.loss.is_squared_error else f"Parts of the {name}"
 
 
 def _resolved_bias2(split: ErrorSplit) -> float:
@@ -59,9 +59,9 @@ def _lines(scene: Scene) -> Chart:
     _, x = sweep_axis(scene.experiment.sweep)
     total = finite(splits, lambda s: s.formula)
     median = np.array([s.median for s in splits])
-    bias, name = finite(splits, _resolved_bias2), bias_label(scene.experiment)
+    bias, name = finite(splits, _resolved_bias2), scene.experiment.term_names[0].label
     # A negligible bias² sits on the bottom edge, hollow, so that chance never makes it seem to rise.
-    negligible = np.array([bias2(s) == "≈ 0" for s in splits])
+    negligible = np.array([s.bias_status == "negligible" for s in splits])
     floored = np.where(negligible, y_axis.low if y_axis.log else 0, bias)
     infinite = np.array([bool(s.infinite) for s in splits])
 
@@ -116,7 +116,7 @@ def _stack(scene: Scene) -> Chart:
         Axis(0, top),
         series,
         x_name=knob_label(experiment),
-        y_name=error_name(experiment),
+        y_name=experiment.loss.title,
         click="row",
         selected=x[experiment.selected],
     )
@@ -126,7 +126,7 @@ def _above_bar(scene: Scene, row: int, split: ErrorSplit) -> list[Series]:
     """The star, and the height to write if the bar is cut off."""
     if split.infinite:
         return [Series("excess", "warning", [row], [math.inf], "∞")]
-    arrow = "↑~" if unsettled(split) else "↑"
+    arrow = "↑~" if split.unsettled else "↑"
     series = [Series("excess", "text", [row], [split.formula], arrow + two_digits(split.formula))]
     if row == scene.best:
         series.append(Series("note", "best", [row], [split.formula], "★"))

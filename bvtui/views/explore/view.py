@@ -1,10 +1,10 @@
 """View 1: the fits, where their error comes from, and the formula against measurement."""
 
+from bvtui.views.common.decomposition_table import decomposition_table
 from bvtui.views.common.fits_chart import fits_chart
 from bvtui.views.common.verdicts import verdict
 from bvtui.views.common.view import View
 from bvtui.views.explore.errors_chart import errors_chart
-from bvtui.views.explore.table import decomposition_table
 
 EXPLORE = View(
     name="explore",

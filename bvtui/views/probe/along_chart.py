@@ -1,5 +1,7 @@
 """Bias, variance and noise at each x."""
 
+from dataclasses import astuple
+
 import numpy as np
 
 from bvtui.arrays import Array
@@ -10,20 +12,22 @@ from bvtui.views.common.fits_chart import input_axis, ranges, same_picture, smoo
 from bvtui.views.common.scene import Scene
 from bvtui.views.common.sweep_charts import blind_error
 from bvtui.views.common.text import row_title
-from bvtui.views.common.words import bias_name, counts_mistakes, error_name, input_name, sliced
+from bvtui.views.wording import wording
 
 
 def _error_axis(scene: Scene) -> Axis:
     """One axis serves every row but the wildest, so that stepping through them shows what changes."""
     experiment, ahead = scene.experiment, scene.pilot or scene.result
-    if counts_mistakes(experiment):
-        terms = np.array([ahead.curves.bias2, ahead.curves.variance, ahead.curves.noise])
+    if experiment.loss.counts_mistakes:
+        terms = np.array(astuple(ahead.plots.term_curves))
         return linear_axis(min(1.1 * terms.min(), 0), max(1.05 * terms.max(), 0.1))
     splits = [row.range for row in ahead.rows]
-    if sliced(experiment) or ranges(experiment):  # the chart shows more than is averaged
+    if wording(experiment).sliced or ranges(scene):  # the chart shows more than is averaged
         splits += [row.scope("x0") for row in ahead.rows]
     typical = [min(split.formula, 3 * split.median) for split in splits if not split.infinite]
-    typical = [value for value in typical if value > 1e-20 * scene.result.truth.var()] or [blind_error(scene)]
+    typical = [
+        value for value in typical if value > 1e-20 * scene.result.plots.on_grid.truth[experiment.selected].var()
+    ] or [blind_error(scene)]
     headroom = 4 if experiment.source.classes else 20
     own = 3 * ahead.rows[experiment.selected].range.median if ahead.datasets else 0
     most = min(max(min(typical) * 1e3, own * headroom), min(typical) * 1e6)
@@ -33,11 +37,11 @@ def _error_axis(scene: Scene) -> Axis:
 def _terms(scene: Scene) -> tuple[Array, Array, Array]:
     """x, the bias with gaps where it cannot be told from chance, and the variance."""
     result, row = scene.result, scene.experiment.selected
-    curves = result.curves
-    x, bias, variance = curves.x, curves.bias2[row], curves.variance[row]
-    if counts_mistakes(scene.experiment):
+    curves, terms = result.plots.curves, result.plots.term_curves
+    x, bias, variance = curves.x, terms.bias[row], terms.variance[row]
+    if scene.experiment.loss.counts_mistakes:
         return x, bias, variance
-    if scene.experiment.loss.quadratic:
+    if scene.experiment.loss.quadratic and curves.truth is not None:
         x, miss = smooth(result, curves.mean_fit[row] - curves.truth[row])
         bias, variance = miss**2, np.exp(np.interp(x, curves.x, np.log(variance + 1e-300)))
     else:
@@ -46,8 +50,7 @@ def _terms(scene: Scene) -> tuple[Array, Array, Array]:
 
 
 def _noise(scene: Scene) -> list[Series]:
-    curves = scene.result.curves
-    noise = curves.noise[scene.experiment.selected]
+    noise = scene.result.plots.term_curves.noise[scene.experiment.selected]
     if noise.min() < noise.max():
         return [Series("line", "noise", *smooth(scene.result, noise), "noise")]
     return [Series("level", "noise", y=noise[:1], label="noise")] if noise[0] else []
@@ -55,9 +58,9 @@ def _noise(scene: Scene) -> list[Series]:
 
 def _split(scene: Scene, y_axis: Axis) -> list[Series]:
     x, bias, variance = _terms(scene)
-    if scene.row.range.infinite and not scene.experiment.source.classes:
+    if scene.selected.range.infinite and not scene.experiment.source.classes:
         return [Series("line", "variance", x, variance, "variance so far, of ∞")]
-    name, noise = bias_name(scene.experiment), scene.result.noise("range")[scene.experiment.selected]
+    name, noise = scene.experiment.loss.bias.label, scene.result.estimates.noise("range")[scene.experiment.selected]
     # Every tenth point that is clear of the line is marked, if chance alone would lie below the noise there.
     drawn = np.isfinite(bias)
     clear = ~(drawn | np.roll(drawn, 2) | np.roll(drawn, -2))
@@ -76,17 +79,17 @@ def along_chart(scene: Scene, columns: int) -> Chart:
     experiment, pinned = scene.experiment, scene.pinned
     y_axis = _error_axis(scene)
     title = f"Along the range · {row_title(scene)}"
-    if sliced(experiment):
-        title = f"Slice along {input_name(experiment)} · {row_title(scene)}"
-    if scene.count and scene.row.range.infinite and experiment.source.classes:
+    if wording(experiment).sliced:
+        title = f"Slice along {wording(experiment).input_name} · {row_title(scene)}"
+    if scene.count and scene.selected.range.infinite and experiment.source.classes:
         title += " · gaps are ∞"
     series = [Series("post", "accent", [experiment.source.probe], label="x₀"), *_noise(scene)]
     if scene.count > 1:
         series += _split(scene, y_axis)
-    if pinned and pinned.count > 1 and not pinned.row.range.infinite and same_picture(scene, pinned):
+    if pinned and pinned.count > 1 and not pinned.selected.range.infinite and same_picture(scene, pinned):
         x, bias, variance = _terms(pinned)
         series.append(Series("weave", "ghost", x, bias, "pinned", twin="bias"))
         series.append(Series("weave", "ghost", x, variance, "pinned", twin="variance"))
-    series += ranges(experiment)
-    names = input_name(experiment), error_name(experiment)
+    series += ranges(scene)
+    names = wording(experiment).input_name, experiment.loss.title
     return Chart(title, input_axis(experiment), y_axis, series, *names, click="probe")

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from bvtui.engine.results.error_split import ErrorSplit
 from bvtui.engine.results.plot_data import Derivation
 from bvtui.views.common.scene import Scene
-from bvtui.views.common.text import Line, Span, amount, number, rough, row_title, total, where
+from bvtui.views.common.text import Line, Span, amount, number, rough, row_title, total
 from bvtui.views.common.text_table import BLANK, Column, Entry, TextTable
-from bvtui.views.common.words import counts_mistakes, error_name
+from bvtui.views.wording import where
 
 KEY = (
     Entry("f", "the truth"),
@@ -23,7 +23,7 @@ ROOMY = 100  # columns
 
 
 @dataclass(frozen=True)
-class Term:
+class Summand:
     symbols: str
     value: str
     role: str = "text"
@@ -32,7 +32,7 @@ class Term:
 @dataclass(frozen=True)
 class Step:
     heading: str
-    terms: tuple[Term, Term, Term, Term]  # the left side, and the three that add up to it
+    terms: tuple[Summand, Summand, Summand, Summand]  # the left side, and the three that add up to it
 
 
 def _key(scene: Scene) -> tuple[Entry, ...]:
@@ -40,21 +40,21 @@ def _key(scene: Scene) -> tuple[Entry, ...]:
     if not scene.experiment.source.classes:
         return KEY
     centre = KEY[2] if loss.quadratic else Entry("centre", f"the fits' {loss.centre_name}")
-    return Entry("L", f"expected {error_name(scene.experiment)}"), centre, KEY[0], KEY[3]
+    return Entry("L", f"expected {scene.experiment.loss.title}"), centre, KEY[0], KEY[3]
 
 
-def _model_loss(split: ErrorSplit) -> Term:
-    return Term("avg L(fit) − L(f)", f"{amount(split.formula - split.noise_part, split)} model")
+def _model_loss(split: ErrorSplit) -> Summand:
+    return Summand("avg L(fit) − L(f)", f"{amount(split.formula - split.noise_part, split)} model")
 
 
 def _off_the_labels(scene: Scene) -> Step:
     split = scene.split
     luck = f"{rough(split.gap)} ± {rough(2 * split.gap_se)}" if split.gap_se else amount(split.gap, split)
     terms = (
-        Term("avg loss(y, fit)", f"{total(split.measured, split)} measured", "measured"),
-        Term("L(f)", f"{number(split.noise_part)} noise", "noise"),
+        Summand("avg loss(y, fit)", f"{total(split.measured, split)} measured", "measured"),
+        Summand("L(f)", f"{number(split.noise_part)} noise", "noise"),
         _model_loss(split),
-        Term("the labels' luck", "–" if split.infinite else luck, "dim"),
+        Summand("the labels' luck", "–" if split.infinite else luck, "dim"),
     )
     return Step("Labels are random, so even the truth loses. Split that off.", terms)
 
@@ -65,9 +65,9 @@ def _at_the_centre(scene: Scene) -> Step:
     bias = "–" if split.infinite else amount(split.bias_part, split)
     terms = (
         _model_loss(split),
-        Term("L(centre) − L(f)", f"{bias} bias", "bias"),
-        Term("avg L(fit) − L(centre)", f"{amount(split.variance, split)} variance", "variance"),
-        Term("", ""),
+        Summand("L(centre) − L(f)", f"{bias} bias", "bias"),
+        Summand("avg L(fit) − L(centre)", f"{amount(split.variance, split)} variance", "variance"),
+        Summand("", ""),
     )
     return Step(f"Split the model's part at the fits' {scene.experiment.loss.centre_name}.", terms)
 
@@ -78,10 +78,10 @@ def _off_the_noise(scene: Scene) -> Step:
     if scene.count > 1:
         cross += f" ± {rough(2 * found.noise_cross_se)}"
     terms = (
-        Term("avg (y − fit)²", f"{total(split.measured, split)} measured", "measured"),
-        Term("avg ε²", f"{number(found.noise)} noise", "noise"),
-        Term("avg (f − fit)²", f"{amount(found.model_error, split)} model"),
-        Term("2 avg ε(f − fit)", f"{cross} → 0", "dim"),
+        Summand("avg (y − fit)²", f"{total(split.measured, split)} measured", "measured"),
+        Summand("avg ε²", f"{number(found.noise)} noise", "noise"),
+        Summand("avg (f − fit)²", f"{amount(found.model_error, split)} model"),
+        Summand("2 avg ε(f − fit)", f"{cross} → 0", "dim"),
     )
     return Step("A test label is y = f + ε. Split off its noise, ε.", terms)
 
@@ -91,10 +91,10 @@ def _about_the_mean(scene: Scene) -> Step:
     exact = abs(found.mean_cross) <= 1e-11 * found.model_error + split.rounding_floor
     cross = "0 by construction" if exact else rough(found.mean_cross, signed=True)
     terms = (
-        Term("avg (f − fit)²", f"{amount(found.model_error, split)} model"),
-        Term("(f − mean)²", f"{amount(split.bias_part, split)} bias²", "bias"),
-        Term("avg (fit − mean)²", f"{amount(split.variance, split)} variance", "variance"),
-        Term("2(f − mean) avg (mean − fit)", cross, "dim"),
+        Summand("avg (f − fit)²", f"{amount(found.model_error, split)} model"),
+        Summand("(f − mean)²", f"{amount(split.bias_part, split)} bias²", "bias"),
+        Summand("avg (fit − mean)²", f"{amount(split.variance, split)} variance", "variance"),
+        Summand("2(f − mean) avg (mean − fit)", cross, "dim"),
     )
     return Step("Split the model's error about the mean fit.", terms)
 
@@ -113,7 +113,7 @@ def _shortcut(split: ErrorSplit, terms: Derivation) -> Line:
 
 def _dissent(scene: Scene) -> Line:
     """A fit that leaves the majority loses when the majority is right, and gains when it is wrong."""
-    split, predictions = scene.split, scene.result.predictions(scene.experiment.selected)
+    split, predictions = scene.split, scene.result.plots.predictions(scene.experiment.selected)
     chance = predictions.truth if predictions.centre else 1 - predictions.truth
     return [
         ("Also    ", "accent"),
@@ -128,7 +128,7 @@ def _last_line(scene: Scene) -> Line:
         return [("A probability of zero for a class that occurs makes the log loss ∞.", "warning")]
     if split.infinite:
         return [("These are the datasets so far. In the long run the variance is ∞.", "warning")]
-    if counts_mistakes(experiment):
+    if experiment.loss.counts_mistakes:
         return _dissent(scene)
     if not experiment.loss.quadratic:
         return [

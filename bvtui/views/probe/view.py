@@ -8,12 +8,12 @@ from bvtui.views.common.axes import Axis, linear_axis
 from bvtui.views.common.chart import Chart, Series
 from bvtui.views.common.fits_chart import FIRST, same_picture
 from bvtui.views.common.scene import Scene
-from bvtui.views.common.text import amount, bias2, number, percent, probability, row_title, two_digits, where
+from bvtui.views.common.text import amount, bias_text, number, percent, probability, row_title, two_digits
 from bvtui.views.common.verdicts import doubt
 from bvtui.views.common.view import View
-from bvtui.views.common.words import counts_mistakes
 from bvtui.views.probe.along_chart import along_chart
 from bvtui.views.probe.derivation import derivation_table
+from bvtui.views.wording import where
 
 HEADROOM = 0.7  # of the height is for the bars; the rest is for the two brackets
 BIAS_HEIGHT, SPREAD_HEIGHT = 0.99, 0.83
@@ -24,22 +24,22 @@ def _prediction_axis(scene: Scene, truth: float) -> Axis:
     if scene.experiment.source.classes:
         return Axis(-1e-9, 1 + 1e-9)
     row = scene.experiment.selected
-    misses = (scene.pilot or scene.result).predictions(row).first - truth
+    misses = (scene.pilot or scene.result).plots.predictions(row).first - truth
     low, middle, high = np.quantile(misses, [0.16, 0.5, 0.84]) if len(misses) else np.zeros(3)
     reach = max(1.8 * (high - low), 0.15 * abs(middle), 1e-9 * abs(truth), 1e-9)
     if len(misses) < 20:
-        reach = max(reach, scene.result.noise("x0")[row] ** 0.5)
+        reach = max(reach, scene.result.estimates.noise("x0")[row] ** 0.5)
     return linear_axis(truth + min(middle - reach, -reach / 4), truth + max(middle + reach, reach / 4))
 
 
 def _piles(scene: Scene, edges: Array) -> list[Series]:
     """The histogram, and the pinned one's outline on the same scale."""
-    shares = scene.result.predictions(scene.experiment.selected).histogram(edges) / scene.count
+    shares = scene.result.plots.predictions(scene.experiment.selected).histogram(edges) / scene.count
     tallest = max(shares.max(), 6 / scene.count)
     pinned = scene.pinned
     if not (pinned and pinned.count and same_picture(scene, pinned)):
         return [Series("bars", "pile", edges, HEADROOM * shares / tallest, "predictions")]
-    theirs = pinned.result.predictions(pinned.experiment.selected).histogram(edges) / pinned.count
+    theirs = pinned.result.plots.predictions(pinned.experiment.selected).histogram(edges) / pinned.count
     scale = HEADROOM / max(tallest, theirs.max())
     return [
         Series("bars", "pile", edges, scale * shares, "predictions"),
@@ -64,7 +64,7 @@ def _costs(scene: Scene, predictions: Predictions) -> list[Series]:
     if split.infinite:
         return [Series("note", "variance", [0.5], [BIAS_HEIGHT], " log loss ∞ ")]
     truth, centre = predictions.truth, predictions.centre
-    bias = "bias not yet known" if bias2(split) == "–" else f"costs bias {bias2(split)}"
+    bias = "bias not yet known" if split.bias_status == "unknown" else f"costs bias {bias_text(split)}"
     series = [Series("post", "mean", [centre], label="geometric mean")]
     series.append(Series("span", "bias", [truth, centre], [BIAS_HEIGHT], bias))
     if scene.count > 1:
@@ -77,7 +77,7 @@ def _costs(scene: Scene, predictions: Predictions) -> list[Series]:
 def _measures(scene: Scene, predictions: Predictions) -> list[Series]:
     """The centre of the pile, and brackets as long as the bias and the root of the variance."""
     split, truth, mean = scene.split, predictions.truth, predictions.mean
-    if counts_mistakes(scene.experiment):
+    if scene.experiment.loss.counts_mistakes:
         return _votes(predictions)
     if not scene.experiment.loss.quadratic:
         return _costs(scene, predictions)
@@ -101,7 +101,7 @@ def _measures(scene: Scene, predictions: Predictions) -> list[Series]:
 
 
 def histogram_chart(scene: Scene, columns: int) -> Chart:
-    predictions = scene.result.predictions(scene.experiment.selected)
+    predictions = scene.result.plots.predictions(scene.experiment.selected)
     x_axis = _prediction_axis(scene, predictions.truth)
     series = [Series("post", "truth", [predictions.truth], label="truth")]
     if scene.count:
@@ -115,7 +115,7 @@ def histogram_chart(scene: Scene, columns: int) -> Chart:
 
 
 def _vote_sentence(scene: Scene) -> str:
-    split, predictions = scene.split, scene.result.predictions(scene.experiment.selected)
+    split, predictions = scene.split, scene.result.plots.predictions(scene.experiment.selected)
     truth, share, majority = predictions.truth, predictions.votes or 0.0, int(predictions.centre)
     text = f"class 1 has probability {probability(truth)}, and {percent(max(share, 1 - share))} of fits say {majority}"
     variance = f"variance {amount(split.variance, split)}"
@@ -131,9 +131,9 @@ def _vote_sentence(scene: Scene) -> str:
 
 
 def _log_sentence(scene: Scene) -> str:
-    split, predictions = scene.split, scene.result.predictions(scene.experiment.selected)
+    split, predictions = scene.split, scene.result.plots.predictions(scene.experiment.selected)
     truth, centre = probability(predictions.truth), probability(predictions.centre)
-    bias = "bias not yet known" if bias2(split) == "–" else f"bias {bias2(split)}"
+    bias = "bias not yet known" if split.bias_status == "unknown" else f"bias {bias_text(split)}"
     return (
         f"class 1 has probability {truth}, and the fits' geometric mean is {centre} "
         f"({bias}). Their spread costs variance {amount(split.variance, split)}"
@@ -143,7 +143,7 @@ def _log_sentence(scene: Scene) -> str:
 def _squared_sentence(scene: Scene) -> str:
     split = scene.split
     if split.bias2_resolved:
-        centre = f"centre {two_digits(split.bias_part**0.5)} off the truth (bias² {bias2(split)})"
+        centre = f"centre {two_digits(split.bias_part**0.5)} off the truth (bias² {bias_text(split)})"
     elif split.bias2_negligible:
         centre = "centre on the truth (bias² ≈ 0)"
     else:
@@ -155,7 +155,8 @@ def _squared_sentence(scene: Scene) -> str:
 
 
 def _sentence(scene: Scene) -> str:
-    say = {"zero-one": _vote_sentence, "log": _log_sentence}.get(scene.experiment.loss.name, _squared_sentence)
+    loss = scene.experiment.loss
+    say = _squared_sentence if loss.quadratic else _vote_sentence if loss.counts_mistakes else _log_sentence
     return f"At{where(scene).removeprefix('at')} {say(scene)}.{doubt(scene)}"
 
 
@@ -166,6 +167,5 @@ PROBE = View(
     bottom="derivation",
     wide=("fits",),
     scope="x0",
-    applies=lambda experiment: experiment.knows_truth,
     sentence=_sentence,
 )

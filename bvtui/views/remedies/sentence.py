@@ -5,16 +5,17 @@ import math
 from bvtui.engine.studies.remedy_comparison import WORTHWHILE, RemedyComparison, RemedyOutcome
 from bvtui.views.common.error_shares import error_shares
 from bvtui.views.common.scene import Scene
-from bvtui.views.common.text import number, percent, row_name, two_digits, unsettled
+from bvtui.views.common.text import number, percent, row_name, two_digits
 from bvtui.views.common.verdicts import TWO_LINES, doubt
 from bvtui.views.common.words import endless_name
+from bvtui.views.wording import wording
 
 PROMISING = 0.1  # of the median error
 
 
 def remedy_verdict(scene: Scene) -> str:
     if not (scene.comparison and scene.count):
-        return "Trying each remedy…"
+        return scene.refusal or "Trying each remedy…"
     advice = _advice(scene.comparison)
     text = f"{_diagnosis(scene, brief=False)} {advice}"
     return text if len(text) <= TWO_LINES else f"{_diagnosis(scene, brief=True)} {advice}"
@@ -23,9 +24,9 @@ def remedy_verdict(scene: Scene) -> str:
 def _diagnosis(scene: Scene, brief: bool) -> str:
     split, row = scene.split, scene.experiment.selected
     diagnosis, better = scene.diagnosis(row), scene.ranking.better(row)
-    if scene.row.ill_conditioned:
+    if scene.selected.ill_conditioned:
         return "This fit is too ill-conditioned for double precision."
-    if not scene.row.sound:
+    if not scene.selected.sound:
         return doubt(scene).strip()
     if split.no_error_seen:
         return "No error has been seen."
@@ -38,7 +39,9 @@ def _diagnosis(scene: Scene, brief: bool) -> str:
     else:
         reading = error_shares(scene, brief)
     if better is not None and diagnosis in ("underfit", "overfit"):
-        proof = "" if brief and split.from_table else f": it loses to {row_name(scene, better)}"
+        proof = (
+            "" if brief and wording(scene.experiment).weighs_more_data else f": it loses to {row_name(scene, better)}"
+        )
         return f"{diagnosis.capitalize()}{proof}. {reading}"
     return f"Near the noise floor. {reading}" if diagnosis == "floor" else reading
 
@@ -49,10 +52,10 @@ def _advice(comparison: RemedyComparison) -> str:
     if (hope := _promising(comparison)) and hope.after:
         medians = f"{two_digits(before.median)} to {two_digits(hope.after.median)}"
         return f"Best so far, but unsure: {hope.detail} takes the median from {medians}."
-    if not first.helps and unsettled(before) and not before.infinite:
+    if not first.helps and before.unsettled and not before.infinite:
         return "It is too unsettled to say what helps."
     more_rows = next((outcome for outcome in comparison.outcomes if "n" in (outcome.changes or {})), None)
-    if not before.from_table or before.no_error_seen or more_rows is None:
+    if not wording(comparison.experiment).weighs_more_data or before.no_error_seen or more_rows is None:
         return f"What helps most is {first.name} ({first.detail})." if first.helps else "No remedy clearly lowers it."
     rows = f"n = {(more_rows.changes or {})['n']:,}"
     if not first.helps:

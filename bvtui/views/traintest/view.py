@@ -9,10 +9,10 @@ from bvtui.views.common.chart import Chart, Series
 from bvtui.views.common.fits_chart import row_chart
 from bvtui.views.common.scene import Scene
 from bvtui.views.common.sweep_charts import against_sweep, curve, error_axis, ghost, stopped_early
-from bvtui.views.common.text import amount, narrowed, row_name, row_title, total, where
+from bvtui.views.common.text import amount, row_name, row_title, total
 from bvtui.views.common.verdicts import doubt, standing, subject
 from bvtui.views.common.view import View
-from bvtui.views.common.words import bootstrapped, input_name, sliced
+from bvtui.views.wording import where, wording
 
 
 def train_test_chart(scene: Scene, columns: int) -> Chart:
@@ -28,9 +28,13 @@ def train_test_chart(scene: Scene, columns: int) -> Chart:
         series += stopped_early(scene, x, test)
         if scene.best is not None:
             series.append(Series("marks", "best", [x[scene.best]], [test[scene.best]], "best"))
-    title = f"Training error, and test error {where(scene)}" if narrowed(scene) else "Training and test error"
-    if bootstrapped(scene.experiment):
-        title += " · approximate (bootstrap)"
+    title = (
+        f"Training error, and test error {where(scene)}"
+        if wording(scene.experiment).tested_elsewhere(scene.scope)
+        else "Training and test error"
+    )
+    if overlap := wording(scene.experiment).overlap:
+        title += f" · approximate ({overlap})"
     return against_sweep(scene, title, y_axis, series, "noise floor")
 
 
@@ -45,8 +49,8 @@ def three_charts(scene: Scene, columns: int) -> list[Chart]:
     charts = []
     for row in sorted({0, middle, last}):
         title = f"{standing(scene, row)} · {row_title(scene, row)}"
-        if sliced(experiment) and not scene.result.has_map:
-            title += f" · slice along {input_name(experiment)}"
+        if wording(experiment).sliced and not scene.result.plots.has_map:
+            title += f" · slice along {wording(experiment).input_name}"
         charts.append(replace(row_chart(scene, row, columns // 3), title=title))
     return charts
 
@@ -54,10 +58,8 @@ def three_charts(scene: Scene, columns: int) -> list[Chart]:
 def _sentence(scene: Scene) -> str:
     rows, split = scene.result.rows, scene.split
     trains = [row.train if row.train > row.range.rounding_floor else 0 for row in rows]
-    text = f"{subject(scene)} trains to {amount(scene.row.train, split)} "
-    text += f"and tests at {total(split.measured, split)}"
-    if getattr(scene.experiment.source, "outliers", 0):
-        text += " on labels without outliers"
+    text = f"{subject(scene)} trains to {amount(scene.selected.train, split)} "
+    text += f"and tests at {total(split.measured, split)}{wording(scene.experiment).test_labels}"
     lowest = trains.index(min(trains))
     if scene.best is not None and trains[scene.best] == trains[lowest]:
         text += f". Both errors are lowest at {row_name(scene, scene.best)}"

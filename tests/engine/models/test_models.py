@@ -38,7 +38,7 @@ from tests.support import reference
 def test_fits_match_scikit_learn_on_the_same_datasets(options):
     result = bvtui.run(datasets=12, **options)
     for i, row in enumerate(result.experiment.candidates):
-        datasets = [result.dataset(i, index) for index in range(12)]
+        datasets = [result.plots.dataset(i, index) for index in range(12)]
         for dataset in datasets:
             assert dataset.fit == approx(reference.predict(row, dataset.x, dataset.y, result.grid), rel=1e-5, abs=1e-6)
         train = np.mean([(reference.predict(row, d.x, d.y, d.x) - d.y) ** 2 for d in datasets])
@@ -49,7 +49,7 @@ def test_fits_match_scikit_learn_on_the_same_datasets(options):
 @pytest.mark.parametrize("degree", [25, 35, 39])
 def test_high_degrees_match_eighty_digit_arithmetic(degree):
     result = bvtui.run(range=(-1, 1), sweep=f"degree={degree}", datasets=1)
-    dataset = result.dataset(0, 0)
+    dataset = result.plots.dataset(0, 0)
     with mpmath.workdps(80):
         design = mpmath.matrix([[mpmath.mpf(x) ** k for k in range(degree + 1)] for x in dataset.x])
         weights = mpmath.lu_solve(design.T * design, design.T * mpmath.matrix(dataset.y.tolist()))

@@ -113,7 +113,7 @@ def test_a_net_is_at_a_minimum_of_its_penalised_loss():
 
     result = bvtui.run(model="net", truth="tanh(2x)", sweep="units=1", lam=0.5, datasets=3)
     for index in range(3):
-        data = result.dataset(0, index)
+        data = result.plots.dataset(0, index)
         y = (data.y - data.y.mean()) / data.y.std()
 
         def residuals(w, x=data.x, y=y):

@@ -11,8 +11,8 @@ from bvtui.engine.experiment.changes import change
 from bvtui.engine.experiment.experiment import Experiment
 from bvtui.engine.experiment.stepping import nudge
 from bvtui.engine.run import fitting
-from bvtui.engine.run.loop import Simulation
-from bvtui.engine.world.probe_cache import ProbeCache
+from bvtui.engine.studies.decomposition import Simulation
+from bvtui.engine.world.oracle import oracle_of
 from bvtui.engine.world.study import WorldStudy
 from tests.support import values
 
@@ -29,7 +29,7 @@ def test_matches_a_plain_loop_over_datasets(options):
     experiment = result.experiment
     at, labels = (
         np.append(result.grid, experiment.source.probe),
-        experiment.source.label_noise(experiment.oracle.test_points, 0, 60).T,
+        experiment.source.label_noise(oracle_of(experiment.plan).test_points, 0, 60).T,
     )
     for i, (row, settings) in enumerate(zip(result.rows, experiment.candidates, strict=True)):
         datasets = [settings.source.points(index) for index in range(60)]
@@ -108,7 +108,7 @@ def test_noise_has_its_shape_and_variance(noise, kurtosis):
 
 def test_median_of_a_long_run_matches_the_exact_one():
     result = bvtui.run(datasets=20_000, sweep="degree=3,12")
-    experiment, oracle = result.experiment, result.experiment.oracle
+    experiment, oracle = result.experiment, oracle_of(result.experiment.plan)
     study = WorldStudy(experiment)
     (fits,) = fitting.fit(study.jobs(study.draw(0, 20_000)))
     labels = oracle.truth[..., None] + 0.3 * experiment.source.label_noise(oracle.test_points, 0, 20_000)
@@ -166,9 +166,12 @@ def test_a_slow_model_is_not_refitted_when_the_probe_moves():
             return np.polyval(self.line, x[:, 0])
 
     first = change(Experiment(), {"model": Counted(), "sweep": "n=40"})
-    moved, probe_cache = nudge(first, "x0", 1), ProbeCache(first)
-    Simulation(first, probe_cache).advance(20)
-    remembered = Simulation(moved, probe_cache).advance(20)
+    moved = nudge(first, "x0", 1)
+    before, after = Simulation(first), Simulation(moved)
+    before.study.keep_fits(None)
+    before.advance(20)
+    after.study.keep_fits(before.study)
+    remembered = after.advance(20)
     assert len(log.read_text()) == 20
     assert numbers(remembered) == approx(numbers(Simulation(moved).advance(20)))
 

@@ -24,7 +24,7 @@ import bvtui
 from bvtui.engine.experiment.changes import change
 from bvtui.engine.experiment.description import describe
 from bvtui.engine.experiment.experiment import Experiment
-from bvtui.engine.run.loop import Simulation
+from bvtui.engine.studies.decomposition import Simulation
 from tests.support.terminal import BVTUI, Terminal
 
 SMALL = {"sweep": "n=10", "datasets": 8}

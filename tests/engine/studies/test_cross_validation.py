@@ -12,8 +12,8 @@ import bvtui
 from bvtui.engine import draws
 from bvtui.engine.experiment.changes import change
 from bvtui.engine.experiment.experiment import Experiment
-from bvtui.engine.run.loop import Run
-from bvtui.engine.studies.cross_validation import CrossValidationStudy
+from bvtui.engine.studies.cross_validation import cross_validation
+from bvtui.engine.world.oracle import oracle_of
 from bvtui.errors import InputError
 from tests.support import reference
 from tests.support.tables import draw_table
@@ -21,7 +21,7 @@ from tests.support.tables import draw_table
 
 def choose(folds=10, **options):
     experiment = change(Experiment(), options)
-    return Run(CrossValidationStudy(experiment, folds)).advance(experiment.datasets)
+    return cross_validation(experiment, folds).advance(experiment.datasets)
 
 
 @pytest.mark.parametrize(
@@ -40,12 +40,12 @@ def test_scores_match_scikit_learn_on_the_same_folds(folds, options):
     choice = choose(folds, datasets=3, **options)
     experiment = choice.experiment
     (x, y), pick = experiment.source.points(2), choice.pick(2)
-    split, nodes = PredefinedSplit(np.arange(len(y)) % choice.folds), experiment.oracle.test_points
+    split, nodes = PredefinedSplit(np.arange(len(y)) % choice.folds), oracle_of(experiment.plan).test_points
     for i, case in enumerate(experiment.candidates):
         model = reference.regressor(case.model, len(y) - len(y) // choice.folds)
         scores = -cross_val_score(model, reference.inputs(case, x.T), y, cv=split, scoring="neg_mean_squared_error")
         assert (pick.cv[i], pick.cv_se[i]) == approx((scores.mean(), scores.std(ddof=1) / len(scores) ** 0.5), rel=1e-5)
-        misses = reference.predict(case, x.T, y, nodes.x.T) - experiment.oracle.truth[i]
+        misses = reference.predict(case, x.T, y, nodes.x.T) - oracle_of(experiment.plan).truth[i]
         assert pick.errors[i] == approx(misses**2 @ nodes.weights + 0.09, rel=1e-5)
     assert pick.winner == pick.cv.argmin()
 

@@ -3,11 +3,11 @@
 import pytest
 
 import bvtui
-from bvtui.engine.studies.remedy_comparison import try_remedies
 from bvtui.views.common.scene import Scene
-from bvtui.views.common.text import amount, bias2
+from bvtui.views.common.text import amount, bias_text
 from bvtui.views.common.verdicts import standing, verdict
 from bvtui.views.remedies.sentence import remedy_verdict
+from tests.support.scenes import compare_remedies
 
 
 def scene(scope="range", limit=True, **options):
@@ -15,8 +15,8 @@ def scene(scope="range", limit=True, **options):
 
 
 def with_remedies(shown):
-    *_, comparison = try_remedies(shown.experiment, shown.scope)
-    return Scene(shown.experiment, shown.result, shown.settings, limits=shown.limits, comparison=comparison)
+    comparison = compare_remedies(shown.experiment, shown.scope)
+    return Scene(shown.experiment, shown.result, shown.settings, limits=shown.limits, outcome=comparison)
 
 
 @pytest.mark.parametrize(
@@ -91,12 +91,12 @@ def test_no_star_between_equals():
 )
 def test_a_large_bias_hidden_by_wild_variance_is_not_called_zero(options):
     shown = with_remedies(scene(**options, limit=False))
-    assert bias2(shown.split) == "–"
+    assert bias_text(shown.split) == "–"
     assert not any(o.because == "bias ≈ 0" or (o.bias2 and o.bias2.value == 0) for o in shown.comparison.outcomes)
 
 
 def test_a_small_bias_is_called_zero():
-    assert [bias2(numbers) for numbers in scene(limit=False).splits[5:]] == ["≈ 0"] * 3
+    assert [bias_text(numbers) for numbers in scene(limit=False).splits[5:]] == ["≈ 0"] * 3
 
 
 def test_seeing_no_error_is_not_exactness():
@@ -109,7 +109,7 @@ def test_seeing_no_error_is_not_exactness():
 @pytest.mark.parametrize("top", [100, 1000, 10_000])
 def test_the_noise_is_never_rounded_away(top):
     shown = scene(truth="x^5", range=(0, top), sweep="degree=5", datasets=200)
-    assert shown.row.ill_conditioned or float(amount(shown.split.formula, shown.split)) >= 0.09
+    assert shown.selected.ill_conditioned or float(amount(shown.split.formula, shown.split)) >= 0.09
 
 
 def test_rows_that_share_their_bias_are_compared_on_the_same_test_points():

@@ -6,12 +6,12 @@ from pytest import approx
 import bvtui
 from bvtui.engine.experiment.changes import change
 from bvtui.engine.experiment.experiment import Experiment
-from bvtui.engine.studies.remedy_comparison import try_remedies
 from bvtui.expressions.function import parse_function
+from tests.support.scenes import compare_remedies
 
 
 def comparison(**options):
-    *_, last = try_remedies(change(Experiment(), options))
+    last = compare_remedies(change(Experiment(), options))
     return last, {outcome.remedy.name: outcome for outcome in last.outcomes}
 
 
@@ -62,7 +62,7 @@ def test_a_plane_grows_into_a_polynomial():
     generator = np.random.default_rng(0)
     x = generator.uniform(-2, 2, (300, 2))
     options = {"data": (x, x[:, 0] ** 2 + x[:, 1] + generator.normal(size=300) / 2), "datasets": 60}
-    *_, last = try_remedies(change(Experiment(), options), feature=parse_function("x1^2"))
+    last = compare_remedies(change(Experiment(), options), feature=parse_function("x1^2"))
     for outcome in last.outcomes[:2]:
         assert outcome.remedy.fixes == "bias" and outcome.helps and outcome.after.formula == approx(0.25, rel=0.3)
 

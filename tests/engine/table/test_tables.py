@@ -20,9 +20,9 @@ from bvtui.engine import draws
 from bvtui.engine.experiment.changes import change
 from bvtui.engine.experiment.description import describe, differences
 from bvtui.engine.experiment.experiment import Experiment
-from bvtui.engine.run.loop import Simulation
+from bvtui.engine.studies.decomposition import Simulation
 from bvtui.engine.studies.ranking import Ranking
-from bvtui.engine.studies.remedy_comparison import try_remedies
+from tests.support.scenes import compare_remedies
 from tests.support.tables import draw_table
 
 
@@ -73,8 +73,8 @@ def test_one_input_and_repeated_x():
     result = bvtui.run(data=(x, y), sweep="degree=3", datasets=2)
     train, test = result.experiment.source.divide(0)
     fit = make_pipeline(PolynomialFeatures(3), LinearRegression()).fit(x[train], y[train])
-    assert result.dataset(0, 0).fit == approx(fit.predict(result.curves.x[:, None]), abs=1e-6)
-    assert result.measured("range")[0, 0] == approx(np.mean((fit.predict(x[test]) - y[test]) ** 2))
+    assert result.plots.dataset(0, 0).fit == approx(fit.predict(result.plots.curves.x[:, None]), abs=1e-6)
+    assert result.estimates.measured("range")[0, 0] == approx(np.mean((fit.predict(x[test]) - y[test]) ** 2))
 
 
 @pytest.mark.parametrize("options", [{}, {"model": "knn"}, {"sweep": "n=10,48,90"}, {"resample": "bootstrap"}], ids=str)
@@ -147,13 +147,16 @@ def test_nothing_is_learned_from_test_rows(flats):
     """Were they used for scaling, one far-off test row would change the others' errors."""
     ordinary = flats[100:].reset_index(drop=True)
     wild = ordinary.assign(area=[1e6, *ordinary.area[1:]])
-    errors = [bvtui.run(data=flats[:100], test=t, model="knn", datasets=4).errors("range") for t in (ordinary, wild)]
+    errors = [
+        bvtui.run(data=flats[:100], test=t, model="knn", datasets=4).estimates.case_errors("range")
+        for t in (ordinary, wild)
+    ]
     assert (errors[0][:, 1:] == errors[1][:, 1:]).all()
 
 
 def test_remedies_say_what_more_rows_would_buy():
     data = draw_table(np.random.default_rng(5), 400, 2)
-    *_, comparison = try_remedies(change(Experiment(), {"data": data, "model": "knn", "n": 30, "datasets": 200}))
+    comparison = compare_remedies(change(Experiment(), {"data": data, "model": "knn", "n": 30, "datasets": 200}))
     best = comparison.outcomes[0]
     assert (best.detail, best.helps) == ("n 30 → 60", True)
     known = [row.range for row in bvtui.run(truth="sin(x1) + x2/2", model="knn", sweep="n=30,60", datasets=300).rows]
@@ -168,7 +171,7 @@ def test_many_classes_match_logistic_regression():
         train, test = table.divide(index)
         model = make_pipeline(StandardScaler(), LogisticRegression(C=0.5, tol=1e-10, max_iter=5000))
         chances = model.fit(x[train], y[train]).predict_proba(x[test])
-        assert result.measured("range")[0, index] == approx(
+        assert result.estimates.measured("range")[0, index] == approx(
             -np.log(chances[range(len(test)), y[test]]).mean(), rel=1e-4
         )
 
@@ -230,7 +233,7 @@ def test_the_fewest_options_rebuild_it_and_need_no_file(flats, options):
 
 def test_a_category_is_added_and_dropped_whole(flats):
     experiment = change(Experiment(), {"data": flats, "datasets": 40})
-    *_, comparison = try_remedies(experiment)
+    comparison = compare_remedies(experiment)
     dropped = next(outcome for outcome in comparison.outcomes if outcome.remedy.name == "fewer features")
     assert experiment.sweep.values == (0, 1, 2, 5) and (dropped.detail, dropped.helps) == ("drop side", False)
 

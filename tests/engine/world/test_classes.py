@@ -16,8 +16,9 @@ from bvtui.engine.experiment.changes import change
 from bvtui.engine.experiment.description import describe
 from bvtui.engine.experiment.experiment import Experiment
 from bvtui.engine.models import MODELS
-from bvtui.engine.studies.remedy_comparison import try_remedies
+from bvtui.engine.world.plots import FINE
 from tests.support import reference
+from tests.support.scenes import compare_remedies
 
 CURVED = {"task": "classify", "truth": "sigmoid(3(x2 - sin(1.5 x1)))", "n": 100}
 LINE = {"task": "classify", "truth": "sigmoid(2x)"}
@@ -123,16 +124,19 @@ def test_a_probability_of_zero_gives_infinity_and_is_not_clipped():
 
 def test_the_map_holds_the_votes_and_one_fits_regions():
     result = bvtui.run(**CURVED, model="knn", sweep="k=3", datasets=10)
-    votes = result.map(0)
+    votes = result.plots.map(0)
     at = np.reshape(np.meshgrid(votes.across, votes.up), (2, -1)).T
-    assert votes.truth.ravel() == approx(1 / (1 + np.exp(-3 * (at[:, 1] - np.sin(1.5 * at[:, 0])))))
-    fits = [KNeighborsClassifier(3).fit(one.points.T, one.labels) for one in (result.map(0, i) for i in range(10))]
+    across, up = np.meshgrid(*[np.linspace(-3, 3, FINE)] * 2)
+    assert result.plots.true_map(0)[1] == approx(1 / (1 + np.exp(-3 * (up - np.sin(1.5 * across)))), abs=1e-9)
+    fits = [
+        KNeighborsClassifier(3).fit(one.points.T, one.labels) for one in (result.plots.map(0, i) for i in range(10))
+    ]
     assert votes.shares[1].ravel() == approx(np.mean([fit.predict(at) for fit in fits], axis=0))
-    assert approx(fits[4].predict_proba(at)) == result.map(0, 4).shares.reshape(2, -1).T
+    assert approx(fits[4].predict_proba(at)) == result.plots.map(0, 4).shares.reshape(2, -1).T
 
 
 def test_remedies_work_on_classes():
-    *_, comparison = try_remedies(change(Experiment(), LINE | {"model": "knn", "k": 1, "datasets": 400}))
+    comparison = compare_remedies(change(Experiment(), LINE | {"model": "knn", "k": 1, "datasets": 400}))
     after = {outcome.detail: outcome for outcome in comparison.outcomes}
     known = bvtui.run(**LINE, model="knn", sweep="k=1,2", k=1, datasets=400).rows
     assert after["k 1 → 2"].variance.value == approx(known[1].range.variance - known[0].range.variance)

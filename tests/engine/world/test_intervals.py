@@ -30,7 +30,7 @@ def test_calibration_over_200_seeds():
 
 
 def test_limit_matches_the_reference():
-    for name, found in zip(("range", "x0"), limits(Experiment()), strict=True):
+    for name, found in zip(("range", "x0"), limits(Experiment().plan), strict=True):
         assert [limit.total for limit in found] == approx(values.TOTAL[name], rel=0.01)
         assert [limit.bias2 for limit in found[:5]] == approx(values.BIAS2[name], rel=0.03, abs=1e-5)
         assert [limit.variance for limit in found[:5]] == approx(values.VARIANCE[name], rel=0.02)
@@ -188,7 +188,7 @@ def test_the_limit_keeps_to_its_memory(options):
     experiment = change(Experiment(), options)
     tracemalloc.start()
     try:
-        limits(experiment)
+        limits(experiment.plan)
         assert tracemalloc.get_traced_memory()[1] < 250e6
     finally:
         tracemalloc.stop()

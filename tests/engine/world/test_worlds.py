@@ -9,8 +9,8 @@ from bvtui.engine.experiment.changes import change
 from bvtui.engine.experiment.description import controls, describe, differences, extras
 from bvtui.engine.experiment.experiment import Experiment
 from bvtui.engine.experiment.stepping import nudge
-from bvtui.engine.studies.remedy_comparison import try_remedies
 from tests.support import reference
+from tests.support.scenes import compare_remedies
 
 WORLDS = [
     ({"sigma": "0.1 + 0.1x^2"}, lambda x: (0.1 + 0.1 * x**2) ** 2, 1, (-3, 3)),
@@ -52,7 +52,7 @@ def test_normal_x_is_not_cut_off_and_errors_are_averaged_over_its_law():
     x, _ = result.experiment.source.points(0)
     assert (x.mean(), x.std()) == approx((0, 1), abs=0.03) and abs(x).max() > 3.2
     assert result.rows[0].range.bias2 == approx(6, rel=0.01)  # x³ − 3x is a Hermite polynomial, of norm 3!
-    assert (result.curves.x.min(), result.curves.x.max()) == (-3, 3)
+    assert (result.plots.curves.x.min(), result.plots.curves.x.max()) == (-3, 3)
     shifted = bvtui.run(design="normal", range=(4, 16), truth="x", model="knn", sweep="k=1", datasets=1)
     assert shifted.weights @ (shifted.grid - 10) ** 2 == approx(4, rel=1e-6)
 
@@ -97,8 +97,8 @@ def test_the_test_points_error_is_in_the_interval():
 def test_the_charts_are_a_slice_through_the_probe_and_change_no_number():
     world = {"truth": "x1 + 10 x2 + 100 x3", "x0": "1, 2, -1", "model": "knn", "sweep": "k=3", "datasets": 120}
     first, second = bvtui.run(**world), bvtui.run(**world, slice=2)
-    assert first.curves.truth[0] == approx(first.curves.x - 80)
-    assert second.curves.truth[0] == approx(10 * second.curves.x - 99)
+    assert first.plots.curves.truth[0] == approx(first.plots.curves.x - 80)
+    assert second.plots.curves.truth[0] == approx(10 * second.plots.curves.x - 99)
     assert first.to_dict()["rows"] == second.to_dict()["rows"]
     assert describe(nudge(second.experiment, "x0", 1))["x0"] == [1, 2.1, -1]
 
@@ -107,7 +107,7 @@ def test_the_charts_are_a_slice_through_the_probe_and_change_no_number():
 def test_remedies_drop_and_add_a_real_input(model):
     def outcomes(**options):
         world = {"truth": "x1 + x2 + 0 x3", "model": model, "datasets": 200}
-        *_, comparison = try_remedies(change(Experiment(), world | options))
+        comparison = compare_remedies(change(Experiment(), world | options))
         return {outcome.remedy.name: outcome for outcome in comparison.outcomes}
 
     every, one = outcomes(), outcomes(**{"terms" if model == "linear" else "seen": 1})

@@ -11,11 +11,12 @@ import numpy as np
 
 from bvtui.arrays import Array
 from bvtui.engine.batches import Batch, Fits
-from bvtui.engine.experiment.experiment import Experiment
+from bvtui.engine.plan import Plan
 from bvtui.engine.results.limit import Limit
 from bvtui.engine.run.fitting import Job, predict
 from bvtui.engine.stats.moments import Largest, tail_index
-from bvtui.engine.world.quadrature import to_range
+from bvtui.engine.window import to_range
+from bvtui.engine.world.oracle import oracle_of, worlds_of
 from bvtui.engine.world.source import OUTLYING
 
 WORST = 0.05  # relative standard error beyond which the answer is withheld
@@ -28,10 +29,10 @@ HUGE = 1e140  # its square is finite
 class Estimate:
     """For rows that are fitted together. Arrays are (rows, scopes)."""
 
-    def __init__(self, experiment: Experiment, rows: Sequence[int]) -> None:
-        self.oracle, self.loss, self.row = experiment.oracle, experiment.loss, rows[0]
-        self.world, self.models = experiment.worlds[self.row], tuple(experiment.candidates[i].model for i in rows)
-        self.stepped = experiment.grains[self.row].stepped
+    def __init__(self, plan: Plan, rows: Sequence[int]) -> None:
+        self.oracle, self.loss, self.row = oracle_of(plan), plan.loss, rows[0]
+        self.world, self.models = worlds_of(plan)[self.row], tuple(plan.candidates[i].model for i in rows)
+        self.stepped = plan.quadrature_needs[self.row].stepped
         self.noise = self.oracle.noise[self.row]
         self.count = 0
         self._signs = np.random.default_rng(0)

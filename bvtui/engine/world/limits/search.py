@@ -10,10 +10,11 @@ from collections.abc import Generator, Iterator, Sequence
 import numpy as np
 
 from bvtui.engine.batches import SCOPES
-from bvtui.engine.experiment.experiment import Candidate, Experiment
+from bvtui.engine.plan import Candidate, Plan
 from bvtui.engine.results.limit import INFINITE, Limit, Limits
 from bvtui.engine.world.limits.estimate import Estimate
 from bvtui.engine.world.limits.proposal import Proposal
+from bvtui.engine.world.oracle import oracle_of, worlds_of
 
 BUDGET = 900_000  # microseconds, by the models' own estimates
 OVERRUN = 1.7  # times the budget: where those estimates are too low, a clock ends the search
@@ -24,20 +25,20 @@ REMEMBERED = 32
 _found: OrderedDict[object, Limits] = OrderedDict()
 
 
-def _key(experiment: Experiment) -> object:
+def _key(plan: Plan) -> object:
     """The experiment's draws play no part in its limits."""
-    return tuple(row.at("seed", 0).at("noise", "gaussian") for row in experiment.candidates)
+    return tuple(row.at("seed", 0).at("noise", "gaussian") for row in plan.candidates)
 
 
-def known_limits(experiment: Experiment) -> Limits:
+def known_limits(plan: Plan) -> Limits:
     """The limits if they have been found lately, or else an empty list."""
-    if not any(row.has_limit or row.infinite_variance("range") for row in experiment.candidates):
-        return [[None] * len(experiment.candidates) for _ in SCOPES]
-    return [list(scope) for scope in _found.get(_key(experiment), [])]
+    if not any(row.has_limit or row.infinite_variance("range") for row in plan.candidates):
+        return [[None] * len(plan.candidates) for _ in SCOPES]
+    return [list(scope) for scope in _found.get(_key(plan), [])]
 
 
-def limits(experiment: Experiment) -> Limits:
-    steps = search(experiment)
+def limits(plan: Plan) -> Limits:
+    steps = search(plan)
     while True:
         try:
             next(steps)
@@ -48,62 +49,62 @@ def limits(experiment: Experiment) -> Limits:
 class LazyLimits:
     """An experiment's limits, found on first use and then kept."""
 
-    def __init__(self, experiment: Experiment) -> None:
-        self._experiment = experiment
+    def __init__(self, plan: Plan) -> None:
+        self._plan = plan
         self._limits: Limits = []
 
     @property
     def known(self) -> Limits:
-        return self._limits or known_limits(self._experiment)
+        return self._limits or known_limits(self._plan)
 
     def find(self) -> Limits:
-        self._limits = self._limits or limits(self._experiment)
+        self._limits = self._limits or limits(self._plan)
         return self._limits
 
     def possible(self, row: int) -> bool:
-        return _possible(self._experiment, row)
+        return _possible(self._plan, row)
 
     def of(self, row: int, scope: str) -> Limit | None:
-        return _infinite(self._experiment.candidates[row], scope) or self.find()[SCOPES.index(scope)][row]
+        return _infinite(self._plan.candidates[row], scope) or self.find()[SCOPES.index(scope)][row]
 
 
-def _possible(experiment: Experiment, row: int) -> bool:
-    return experiment.candidates[row].has_limit and not experiment.oracle.test_points.replicates
+def _possible(plan: Plan, row: int) -> bool:
+    return plan.candidates[row].has_limit and not oracle_of(plan).test_points.replicates
 
 
 def _infinite(row: Candidate, scope: str) -> Limit | None:
     return INFINITE if row.infinite_variance(scope) else None
 
 
-def search(experiment: Experiment) -> Generator[None, None, Limits]:
+def search(plan: Plan) -> Generator[None, None, Limits]:
     """Find the limits, pausing every few milliseconds."""
-    if known := known_limits(experiment):
+    if known := known_limits(plan):
         return known
-    rows = experiment.candidates
+    rows = plan.candidates
     found = [[_infinite(row, scope) for row in rows] for scope in SCOPES]
-    wanted = {i for i in range(len(rows)) if _possible(experiment, i) and not found[0][i]}
-    groups = [kept for group in experiment.groups if (kept := [i for i in group if i in wanted])]
+    wanted = {i for i in range(len(rows)) if _possible(plan, i) and not found[0][i]}
+    groups = [kept for group in plan.groups if (kept := [i for i in group if i in wanted])]
     for group in groups:
-        if estimate := (yield from _estimate(experiment, group, BUDGET / len(groups))):
+        if estimate := (yield from _estimate(plan, group, BUDGET / len(groups))):
             for i, pair in zip(group, estimate.limits(), strict=True):
                 found[0][i], found[1][i] = pair
-    _found[_key(experiment)] = [list(scope) for scope in found]
+    _found[_key(plan)] = [list(scope) for scope in found]
     if len(_found) > REMEMBERED:
         _found.popitem(last=False)
     return found
 
 
-def _estimate(experiment: Experiment, group: Sequence[int], budget: float) -> Generator[None, None, Estimate | None]:
-    rows = [experiment.candidates[i] for i in group]
-    world, test_points = experiment.worlds[group[0]], len(experiment.oracle.test_points)
+def _estimate(plan: Plan, group: Sequence[int], budget: float) -> Generator[None, None, Estimate | None]:
+    rows = [plan.candidates[i] for i in group]
+    world, test_points = worlds_of(plan)[group[0]], len(oracle_of(plan).test_points)
     terms = max(row.model.size(world) for row in rows)
-    cost = _cost(experiment, rows, terms)
+    cost = _cost(plan, rows, terms)
     if not (isinstance(world.sigma, float) and rows[0].model.gives_leverage):
         cost *= 2 if world.random_design else 1 + world.n / 4  # the fits to noise alone
     affordable = int(budget / cost)
     if affordable < (FEWEST_DESIGNS if world.random_design else 1):
         return None
-    estimate = Estimate(experiment, group)
+    estimate = Estimate(plan, group)
     if not world.random_design:
         estimate.add(np.linspace(-1, 1, world.n)[:, None], np.ones(1))
         yield
@@ -113,7 +114,7 @@ def _estimate(experiment: Experiment, group: Sequence[int], budget: float) -> Ge
     proposal, pilot = Proposal(world.n, np.random.default_rng(0)), min(2048, affordable // 12)
     seconds = OVERRUN * budget / 1e6
     if pilot >= 50:
-        tuning = _tune(proposal, experiment, group, pilot, min(size, pilot))
+        tuning = _tune(proposal, plan, group, pilot, min(size, pilot))
         seconds -= yield from _within(seconds / 2, tuning)
     yield from _within(seconds, _sample(proposal, estimate, affordable - ROUNDS * pilot, size))
     return estimate if estimate.count >= FEWEST_DESIGNS else None
@@ -137,18 +138,18 @@ def _sample(proposal: Proposal, estimate: Estimate, most: int, size: int) -> Ite
         yield
 
 
-def _cost(experiment: Experiment, rows: Sequence[Candidate], terms: int) -> float:
+def _cost(plan: Plan, rows: Sequence[Candidate], terms: int) -> float:
     """Microseconds for one design: to draw it, to fit it, and to find the predictions and their leverage."""
-    world, test_points = rows[0].source, len(experiment.oracle.test_points)
+    world, test_points = rows[0].source, len(oracle_of(plan).test_points)
     costs = [row.model.cost(world) for row in rows]
-    fitting = max(costs) if experiment.sweep.knob == "lambda" else sum(costs)
-    residuals = 0.004 * world.n * len(rows) if experiment.sweep.knob == "lambda" else 0
+    fitting = max(costs) if plan.sweep.knob == "lambda" else sum(costs)
+    residuals = 0.004 * world.n * len(rows) if plan.sweep.knob == "lambda" else 0
     return 1.2 + 0.03 * world.n + fitting + residuals + 0.0003 * len(rows) * test_points * (terms + 4)
 
 
-def _tune(proposal: Proposal, experiment: Experiment, group: Sequence[int], designs: int, size: int) -> Iterator[None]:
+def _tune(proposal: Proposal, plan: Plan, group: Sequence[int], designs: int, size: int) -> Iterator[None]:
     for done in range(ROUNDS):
-        trial, credit = Estimate(experiment, group), np.zeros(1)
+        trial, credit = Estimate(plan, group), np.zeros(1)
         while trial.count < designs:
             t, weights = proposal.draw(size)
             credit = credit + proposal.credit(np.vstack([trial.add(t, weights)[:, 0], weights]).T ** 2)

@@ -3,7 +3,6 @@
 import re
 
 from bvtui.engine.source import Source
-from bvtui.engine.table.source import TableSource
 from bvtui.expressions.function import Function, parse_function
 from bvtui.expressions.vocabulary import CONSTANTS
 
@@ -12,10 +11,9 @@ NUMBERED = re.compile(r"(?<![^\W\d])x_?([0-9]*)(?!\w)", re.IGNORECASE)
 
 def _usable_names(source: Source) -> dict[int, str]:
     """By number. A name that already means something in an expression keeps that meaning."""
-    names = enumerate(source.input_names, 1) if isinstance(source, TableSource) else ()
     return {
         number: name
-        for number, name in names
+        for number, name in enumerate(source.column_names, 1)
         if name[0].isalpha() and name.lower() not in CONSTANTS and not NUMBERED.fullmatch(name)
     }
 
@@ -51,10 +49,7 @@ def _number(match: re.Match[str], source: Source) -> int:
 
 def carried(feature: Function, old: Source, new: Source) -> Function | None:
     """The same function of the same columns, when a table's inputs change. None if one of them has gone."""
-    if (
-        not (isinstance(old, TableSource) and isinstance(new, TableSource) and feature.serialisable)
-        or old.input_names == new.input_names
-    ):
+    if not (old.column_names and new.column_names and feature.serialisable) or old.input_names == new.input_names:
         return feature
     after = {name: number for number, name in enumerate(new.input_names, 1)}
     moves = {number: after.get(name) for number, name in enumerate(old.input_names, 1)}

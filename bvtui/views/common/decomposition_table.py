@@ -3,30 +3,30 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 
 from bvtui.engine.results.error_split import CandidateResult, ErrorSplit
 from bvtui.views.common.error_bars import bar, parts
-from bvtui.views.common.heading import credit, pin_name, provenance
+from bvtui.views.common.heading import pin_name
 from bvtui.views.common.scene import Scene
 from bvtui.views.common.text import (
     Span,
     amount,
-    bias2,
     estimate,
     knob_label,
     number,
     rough,
     scientific,
     short,
+    term_text,
     total,
     two_digits,
     unconverged,
-    unsettled,
-    where,
 )
 from bvtui.views.common.text_table import BLANK, Column, Entry, TextTable
-from bvtui.views.common.words import adds_votes, bias_includes_noise, bias_label, bias_name, counts_mistakes, error_name
+from bvtui.views.common.words import adds_votes, bias_includes_noise, error_name
 from bvtui.views.explore.errors_chart import bar_top
+from bvtui.views.wording import wording
 
 AGREEMENT = 3  # standard errors. The rows share their test labels, so at 2 one run in twenty would lose most marks
 FEWEST_TO_AGREE = 30
@@ -54,9 +54,14 @@ class Cells:
     def agrees(self) -> bool:
         """Whether the formula and the measured error differ by no more than sampling error."""
         split = self.split
-        if split.from_table or split.infinite or self.row.ill_conditioned or self.scene.count < FEWEST_TO_AGREE:
+        if split.gap_se is None or split.infinite or self.row.ill_conditioned or self.scene.count < FEWEST_TO_AGREE:
             return False
-        return abs(split.gap) <= AGREEMENT * (split.gap_se or 0) + split.rounding_floor
+        return abs(split.gap) <= AGREEMENT * split.gap_se + split.rounding_floor
+
+    @property
+    def has_negligible_term(self) -> bool:
+        terms = [term for term in self.split.terms if self.scene.count > 1 or term.name.role != "variance"]
+        return self.row.sound and any(self.split.status(term) == "negligible" for term in terms)
 
     def _checked(self, value: float, cell: Span) -> Span:
         if self.row.ill_conditioned:
@@ -66,27 +71,22 @@ class Cells:
     def _term(self, value: float, cell: Span) -> Span:
         return self._checked(value, (f"{cell[0]}!", "warning") if unconverged(self.row) else cell)
 
-    def bias2(self) -> Span:
-        if self.split.infinite or not self.split.is_split:
-            return UNKNOWN
-        role = "bias" if self.split.bias2_resolved else "dim"
-        return self._term(self.split.bias_part, (bias2(self.split), role))
-
-    def variance(self) -> Span:
-        if self.split.infinite:
+    def term(self, role: str) -> Span:
+        split, term = self.split, self.split.term(role)
+        if term is None or term.error is None:
+            return (number(term.value), role) if term else BLANK
+        if split.status(term) == "infinite":
             return INFINITY
-        if self.scene.count == 1 or not self.split.is_split:
+        if split.infinite or not split.is_split or (role == "variance" and self.scene.count == 1):
             return UNKNOWN
-        return self._term(self.split.variance, (amount(self.split.variance, self.split), "variance"))
-
-    def noise(self) -> Span:
-        return number(self.split.noise_part), "noise"
+        unresolved = role == "bias" and not split.bias2_resolved
+        return self._term(term.value, (term_text(split, term), "dim" if unresolved else role))
 
     def formula(self) -> Span:
         if self.split.infinite:
             return INFINITY
         text = total(self.split.formula, self.split)
-        return self._term(self.split.formula, (f"{text}~" if unsettled(self.split) else text, "total"))
+        return self._term(self.split.formula, (f"{text}~" if self.split.unsettled else text, "total"))
 
     def measured(self) -> Span:
         text = total(self.split.measured, self.split)
@@ -101,7 +101,7 @@ class Cells:
             return f"± {rough(2 * self.split.formula_se)}", "dim"
         if self.row.ill_conditioned:
             return "imprecise", "dim"
-        return ("unsettled", "dim") if unsettled(self.split) and not self.split.infinite else UNKNOWN
+        return ("unsettled", "dim") if self.split.unsettled and not self.split.infinite else UNKNOWN
 
     def gap(self) -> Span:
         if self.row.ill_conditioned or self.split.infinite:
@@ -140,7 +140,9 @@ class Cells:
             return UNKNOWN
         if abs(moved) <= 1e-9 * split.formula + split.rounding_floor:
             return rough(0, signed=True), "dim"
-        chance = 2 * math.hypot(split.integration_se, pinned.integration_se) if split.from_table else 0
+        chance = (
+            2 * math.hypot(split.integration_se, pinned.integration_se) if not scene.experiment.source.has_truth else 0
+        )
         if not (split.settled and pinned.settled and abs(moved) > max(split.formula / 500, chance)):
             return rough(moved, signed=True), "dim"
         return rough(moved, signed=True), "good" if moved < 0 else "bad"
@@ -159,22 +161,19 @@ def _each(scene: Scene, cell: Callable[[Cells], Span]) -> list[Span]:
 def _sum(scene: Scene) -> list[Column]:
     """On a narrow screen a world's details take the place of the three terms."""
     experiment = scene.experiment
-    spare = 7 if scene.settings.details and experiment.knows_truth else 0
+    spare = 7 if scene.settings.details and experiment.source.has_truth else 0
+    widths = {"noise": max(5, *(len(number(noise)) for noise in scene.result.estimates.noise(scene.scope)))}
     columns = [
-        Column(bias_label(experiment), _each(scene, Cells.bias2), 7, "bias", spare=spare),
-        Column("variance", _each(scene, Cells.variance), 8, "variance", "+", spare=spare),
+        Column(label, _each(scene, partial(Cells.term, role=role)), widths.get(role, 7), role, "+" if i else "", spare)
+        for i, (_, label, role) in enumerate(experiment.term_names)
     ]
-    if not bias_includes_noise(experiment):
-        width = max(5, *(len(number(noise)) for noise in scene.result.noise(scene.scope)))
-        columns.append(Column("noise", _each(scene, Cells.noise), width, "noise", "+", spare=spare))
-    name = "formula" if experiment.knows_truth else "error"
-    return [*columns, Column(name, _each(scene, Cells.formula), 8, "total", "=")]
+    return [*columns, Column(wording(experiment).sum_name, _each(scene, Cells.formula), 8, "total", "=")]
 
 
-def _checks(scene: Scene) -> list[Column]:
+def _checks(scene: Scene, with_limit: bool) -> list[Column]:
     """What follows the sum. A table's sum is its measured error, so there is nothing to check it against."""
     experiment, details = scene.experiment, scene.settings.details
-    known = experiment.knows_truth
+    known = experiment.source.has_truth
     columns = []
     if details or not known:
         columns.append(Column("± 2 s.e.", _each(scene, Cells.interval), 9, spare=3))
@@ -185,11 +184,11 @@ def _checks(scene: Scene) -> list[Column]:
     if details or scene.any_infinite:
         columns.append(Column("median", _each(scene, Cells.median), 7, spare=1 if scene.any_infinite else 5))
     possible = any(scene.result.limits.possible(row) for row in range(len(experiment.candidates)))
-    if known and not experiment.source.classes and (details or possible):
+    if with_limit and known and not experiment.source.classes and (details or possible):
         columns.append(Column("limit", _each(scene, Cells.limit), 7, spare=9))
     if details:
         columns.append(Column("train", _each(scene, Cells.train), 7, spare=5))
-    if details and counts_mistakes(experiment):
+    if details and experiment.loss.counts_mistakes:
         columns.append(Column("disagreement", _each(scene, Cells.disagreement), spare=5))
     return columns
 
@@ -206,14 +205,14 @@ def _changes(scene: Scene, pinned: Scene) -> list[Column]:
         return 0 if split.bias2_negligible else math.nan
 
     return [
-        column(f" Δ {bias_label(scene.experiment)}", bias, spare=2),
+        column(f" Δ {scene.experiment.term_names[0].label}", bias, spare=2),
         column(" Δ var.", lambda split: split.variance, spare=2),
         column(" Δ total", lambda split: split.formula, spare=0),
     ]
 
 
-def _columns(scene: Scene) -> list[Column]:
-    columns = [_knob_column(scene), *_sum(scene), *_checks(scene)]
+def _columns(scene: Scene, with_limit: bool = True) -> list[Column]:
+    columns = [_knob_column(scene), *_sum(scene), *_checks(scene, with_limit)]
     if scene.pinned:
         columns += _changes(scene, scene.pinned)
     if not scene.settings.details:
@@ -243,14 +242,13 @@ def _key(scene: Scene) -> list[Entry]:
         key.append(Entry("∞", "infinite", "warning"))
     if "gain" in barred:
         key.append(Entry("▇", "bias that variance undoes", "gain"))
-    if any(unsettled(split) and not split.infinite for split in splits) or _measured_so_far(splits):
+    if any(split.unsettled and not split.infinite for split in splits) or _measured_so_far(splits):
         key.append(Entry("~", "unsettled", "total"))
-    if any(cells.bias2()[0] == "–" for cells in rows):
+    if any(split.bias_status == "unknown" for split in splits):
         key.append(Entry("–", "cannot be told", "dim"))
     if "unsplit" in barred:
-        meaning = f"{bias_name(scene.experiment)} or chance" if scene.experiment.knows_truth else "not split"
-        key.append(Entry("▇", meaning, "unsplit"))
-    if any(cells.bias2()[0] == "≈ 0" or cells.variance()[0] == "≈ 0" for cells in rows):
+        key.append(Entry("▇", wording(scene.experiment).unsplit_name, "unsplit"))
+    if any(cells.has_negligible_term for cells in rows):
         key.append(Entry("≈ 0", "too small to measure", "dim"))
     if any(cells.agrees for cells in rows):
         key.append(Entry("✓", "agrees with the formula"))
@@ -262,21 +260,16 @@ def _measured_so_far(splits: list[ErrorSplit]) -> bool:
 
 
 def _title(scene: Scene) -> str:
-    experiment = scene.experiment
-    name = error_name(experiment) if experiment.source.classes else "test error"
-    if experiment.knows_truth:
-        return f"Predicted and measured {name} · {where(scene)}"
-    trained = "" if experiment.sweep.knob == "n" else f" · trained on {experiment.source.n:,}"
-    return f"{name[0].upper()}{name[1:]} {where(scene)}{trained}"
+    return wording(scene.experiment).table_title(error_name(scene.experiment, "test error"), scene.scope)
 
 
 def decomposition_table(scene: Scene, columns: int) -> TextTable:
-    key = [*provenance(scene.experiment), *_key(scene), *credit(scene.experiment)]
+    key = [*wording(scene.experiment).provenance(), *_key(scene), *wording(scene.experiment).credit()]
     return TextTable(_title(scene), _columns(scene), key, picks="row", selected=scene.experiment.selected)
 
 
 def printed_table(scene: Scene) -> TextTable:
     """With every detail, since a page has no key to ask for them. What was read is printed beside it, in full."""
     scene = replace(scene, settings=replace(scene.settings, details=True))
-    columns = [column for column in _columns(scene) if scene.limits_found or column.header != "limit"]
+    columns = _columns(scene, with_limit=scene.limits_found)
     return TextTable(_title(scene), columns, _key(scene), picks="row", selected=scene.experiment.selected)

@@ -1,0 +1,75 @@
+"""What a table's result gives to be drawn: its fits, its own rows, and what was predicted for those held out."""
+
+import math
+from functools import cached_property
+
+import numpy as np
+
+from bvtui.arrays import Array
+from bvtui.engine.results.error_split import ErrorSplit
+from bvtui.engine.results.plot_data import Curves, Dealt, HeldOut, RunningAverages
+from bvtui.engine.results.plots import Plots
+from bvtui.engine.table.accumulator import TableAccumulator
+
+MOST_POINTS, MOST_HELD_OUT, MOST_DEALT = 2000, 300, 400  # rows that are drawn
+
+
+class TablePlots(Plots):
+    accumulator: TableAccumulator
+
+    def __init__(self, accumulator: TableAccumulator) -> None:
+        super().__init__(accumulator)
+        self._table, self._encoded = accumulator.tables[0], accumulator.tables[0].encoded
+
+    @cached_property
+    def curves(self) -> Curves:
+        return Curves(self._curve_x, self.accumulator.fits.mean[:, self._points.curve].copy())
+
+    def history(self, candidate: int, scope: str, split: ErrorSplit) -> RunningAverages:
+        """More datasets shrink the luck of the shuffles, but not the part that comes from having only these rows."""
+        counts, means, errors = self.accumulator.terms.history()
+        by_shuffles = 2**0.5 * errors[:, candidate]
+        by_rows = np.sqrt(max((split.formula_se or 0) ** 2 - by_shuffles[-1] ** 2, 0))
+        return RunningAverages(counts, means[:, candidate], np.hypot(by_shuffles, by_rows), 0 * counts, 0 * counts)
+
+    def label_range(self, candidate: int, selected: int) -> tuple[float, float]:
+        """The labels, but for one in a thousand at each end."""
+        y = self._encoded.y
+        low, high = np.quantile(y[:: len(y) // 20_000 + 1], [0.001, 0.999], method="nearest").tolist()
+        margin = (high - low) / 25 or max(abs(high), 1) / 2
+        return low - margin, high + margin
+
+    def blind_error(self, candidate: int, scope: str) -> float:
+        return self._table.blind_error(self.accumulator.loss)
+
+    def all_points(self) -> tuple[Array, Array]:
+        some = slice(0, self._table.rows, self._table.rows // MOST_POINTS + 1)
+        return self._encoded.x[some, 0], self._encoded.y[some]
+
+    def dealt(self, repeat: int, candidate: int) -> Dealt:
+        """Along the input that is most correlated with the target."""
+        table = self.accumulator.tables[candidate]
+        x, y = self._encoded.x[: table.rows, : table.width], self._encoded.y[: table.rows]
+        step = math.ceil(table.rows / MOST_DEALT)
+        centred = x[::step] - x[::step].mean(axis=0)
+        column = int(
+            np.argmax(abs((y[::step] - y[::step].mean()) @ centred) / (np.linalg.norm(centred, axis=0) + 1e-300))
+        )
+        x, rows = x[:, column], table.supply.shuffle(repeat)[:MOST_DEALT]
+        return Dealt(column, x[rows], y[rows], (x.min(), x.max()), (y.min(), y.max()))
+
+    def held_out(self, candidate: int) -> HeldOut:
+        accumulator, loss = self.accumulator, self.accumulator.loss
+        tested = np.flatnonzero(accumulator.losses.counts[candidate, 0])[
+            :: math.ceil(len(accumulator.y) / MOST_HELD_OUT)
+        ]
+        y, votes = accumulator.y[tested], accumulator.votes.mean[candidate : candidate + 1, :, tested]
+        x, centre = (
+            self._encoded.x[accumulator.tracked[tested]].T,
+            votes if loss.counts_mistakes else loss.centre(votes),
+        )
+        channels = y.astype(int) if loss.for_classes else 0
+        centre, spread = centre[0, channels, np.arange(len(y))], np.zeros(len(y))
+        if loss.is_squared_error:  # the mean loss at a row is then the centre's squared miss plus the fits' variance
+            spread = np.sqrt(np.maximum(accumulator.losses.mean[candidate, 0, tested] - (centre - y) ** 2, 0))
+        return HeldOut(x, y, centre, spread)

@@ -1,0 +1,49 @@
+"""The decomposition as a report."""
+
+import textwrap
+from typing import Any
+
+from bvtui.engine.batches import SCOPES
+from bvtui.errors import InputError
+from bvtui.views.common.decomposition_table import printed_table
+from bvtui.views.common.heading import setting
+from bvtui.views.common.news import OPENING, urgent_news
+from bvtui.views.common.scene import Scene
+from bvtui.views.common.study import PROSE, Report, ViewStudy, flagged
+from bvtui.views.common.text import counted
+from bvtui.views.common.verdicts import verdict
+from bvtui.views.wording import wording
+
+
+def _report(scene: Scene) -> Report:
+    """It has the limits only if they have been found already."""
+    if not scene.count:
+        raise InputError("there are no numbers to save yet")
+    experiment, table = scene.experiment, printed_table(scene)
+    result = scene.result if scene.result.experiment is experiment else scene.result.selecting(experiment)
+    data = result.to_dict(limit=len(scene.limits) == len(SCOPES))
+    return Report(
+        reading=wording(experiment).reading(),
+        setting=setting(experiment, experiment.sweep.knob),
+        title=f"{table.title} · {counted(scene.count, 'dataset')}",
+        table=table,
+        findings=textwrap.fill(urgent_news(scene) or verdict(scene), PROSE) if scene.count > OPENING else "",
+        data=data,
+        records=flagged([_record(row, scene) for row in data["rows"]], data),
+    )
+
+
+def _record(row: dict[str, Any], scene: Scene) -> dict[str, Any]:
+    """One of the JSON's rows, flattened."""
+    experiment = scene.experiment
+    record = {experiment.sweep.knob: row["value"], "datasets": scene.count, "train": row["train"]}
+    limits = (experiment.loss.bias.key, "variance", "total", "total_se") if experiment.source.has_truth else ()
+    for scope in experiment.source.scopes:
+        found = row[scope]["limit"] or {}
+        record |= {f"{scope}_{name}": value for name, value in row[scope].items() if name != "limit"}
+        record |= {f"{scope}_limit_{name}": found.get(name) for name in limits}
+        record[f"{scope}_limit_infinite"] = bool(found.get("infinite"))
+    return record | {name: row[name] for name in ("ill_conditioned", "unconverged")}
+
+
+DECOMPOSITION = ViewStudy(_report, shows_limit=True)

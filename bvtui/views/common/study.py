@@ -1,0 +1,43 @@
+"""What a view needs to have computed, and the one form in which every study's numbers are printed or saved."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from bvtui.engine.run.loop import Stepper
+from bvtui.views.common.scene import Scene
+from bvtui.views.common.settings import ViewSettings
+from bvtui.views.common.text_table import TextTable
+
+PROSE = 110  # columns of a printed sentence
+
+
+@dataclass(frozen=True)
+class Report:
+    reading: list[str]  # what was read from a table
+    setting: str  # the experiment, on one line
+    title: str
+    table: TextTable
+    findings: str
+    data: dict[str, Any]  # the JSON
+    records: list[dict[str, Any]]  # the lines of the CSV
+
+
+@dataclass(frozen=True)
+class ViewStudy:
+    """Every scene has the decomposition. A view that needs more says here how to start it."""
+
+    report: Callable[[Scene], Report]
+    start: Callable[..., Stepper[Any]] | None = None  # from an experiment, and the values of `settings`
+    settings: tuple[str, ...] = ()
+    follows_count: bool = True  # or else it is about the selected candidate, and always runs to the last dataset
+    shows_limit: bool = False
+    reports_decomposition: bool = True  # its report needs that too, as its pictures always do
+
+    def values(self, settings: ViewSettings) -> tuple[Any, ...]:
+        return tuple(getattr(settings, name) for name in self.settings)
+
+
+def flagged(records: list[dict[str, Any]], data: dict[str, Any]) -> list[dict[str, Any]]:
+    """A CSV has no heading, so each line says whether its terms are approximate, where the JSON does."""
+    return [record | {name: data[name] for name in data.keys() & {"approximate"}} for record in records]

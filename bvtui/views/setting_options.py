@@ -1,0 +1,101 @@
+"""Each of the screen's settings as an option, and so as a flag, a TOML key and a Python keyword."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from bvtui.engine.batches import SCOPES
+from bvtui.engine.experiment.feature_names import with_numbers
+from bvtui.engine.source import Source
+from bvtui.engine.splitters.folds import MOST_FOLDS
+from bvtui.errors import InputError, quote
+from bvtui.options.kinds import Choice, Expression, Kind, Number
+from bvtui.options.option import Option
+from bvtui.views import PANELS, VIEWS
+from bvtui.views.common.settings import LAYERS, ViewSettings
+
+
+class Flag(Kind):
+    def parse(self, value: object) -> bool:
+        if not isinstance(value, bool):
+            raise InputError(f"{quote(value)} is not allowed; it must be true or false")
+        return value
+
+
+class Layers(Kind):
+    metavar = "LIST"
+
+    def parse(self, value: object) -> tuple[str, ...]:
+        words = value if isinstance(value, list | tuple) else str(value).replace(",", " ").split()
+        if words == ["all"]:
+            return LAYERS
+        chosen = {Choice(lambda: LAYERS).parse(word) for word in words}
+        return tuple(layer for layer in LAYERS if layer in chosen)
+
+    def dump(self, value: tuple[str, ...]) -> list[str]:
+        return list(value)
+
+    def text(self, value: tuple[str, ...]) -> str:
+        return ",".join(value)
+
+
+class ViewName(Choice):
+    """A view by its name, or by the number of its tab."""
+
+    def parse(self, value: object) -> str:
+        numbered = {str(number): name for number, name in enumerate(self.choices(), 1)}
+        return super().parse(numbered.get(str(value).strip(), value))
+
+
+class FoldCount(Kind):
+    """A number, or n for one point in each."""
+
+    metavar = "K"
+    number = Number(2, MOST_FOLDS, whole=True, even_to=20)
+
+    def parse(self, value: object) -> int | str:
+        if str(value).strip().lower() in ("n", "loo"):
+            return "n"
+        try:
+            return int(self.number.parse(value))
+        except InputError as error:
+            raise InputError(f"{error.reason}, or n to leave one out") from None
+
+    def nudge(self, value: int | str, by: int, points: int) -> int | str:
+        """The step after the last number is n."""
+        moved = int(self.number.step(min(points, MOST_FOLDS) if value == "n" else min(int(value), points), by))
+        return "n" if moved >= points else moved
+
+
+_VIEW = ViewName(lambda: tuple(VIEWS), (("train/test", "traintest"), ("x₀", "x0")))
+_CHART = Choice(lambda: ("lines", "stack"), (("line", "lines"), ("stacked", "stack"), ("bars", "stack")))
+SETTING_OPTIONS = {
+    name: Option(name=name, kind=kind, help=help)
+    for name, kind, help in (
+        ("view", _VIEW, "The view, by name or number."),
+        ("scope", Choice(lambda: SCOPES, (("x₀", "x0"),)), "Average over the range, or stay at x0."),
+        ("zoom", Choice(lambda: tuple(PANELS)), "One panel, filling the screen."),
+        ("show", Layers(), f"What the fits chart draws, of {', '.join(LAYERS)}."),
+        ("wildest", Flag(), "Show the dataset with the largest error."),
+        ("arrived", Number(0, 10**9, whole=True), "Start paused, with this many datasets in."),
+        ("feature", Expression(()), "The additional feature that the remedies try."),
+        ("chart", _CHART, "The error chart: lines on a log scale, or stacked bars."),
+        ("details", Flag(), "Show the table's intervals, gap, median and training error."),
+        ("algebra", Number(1, 2, whole=True), "The step of the derivation to light."),
+        ("folds", FoldCount(), "Folds for cross-validation: 10 unless given; n leaves one out."),
+        ("reveal", Flag(), "Reveal the truth, which the view choose hides."),
+    )
+}
+
+
+def change_settings(settings: ViewSettings, values: Mapping[str, Any], source: Source | None = None) -> ViewSettings:
+    """A zoom alone goes to the view that has its panel. With a source, a feature can name its columns."""
+    if source and "feature" in values:
+        values = {**values, "feature": with_numbers(values["feature"], source)}
+    settings = replace(settings, **{name: SETTING_OPTIONS[name].parse(value) for name, value in values.items()})
+    panels = VIEWS[settings.view].panels
+    if settings.zoom is None or settings.zoom in panels:
+        return settings
+    if "view" in values:
+        raise InputError(f"view {settings.view} has no panel '{settings.zoom}'; it has {', '.join(panels)}", "zoom")
+    return replace(settings, view=next(name for name, view in VIEWS.items() if settings.zoom in view.panels))
