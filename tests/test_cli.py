@@ -90,7 +90,7 @@ def test_remedies_in_three_formats():
         ("run --file none.toml", "none.toml: No such file"),
         ("run --estimator nowhere:Nothing", "--estimator: cannot load"),
         ("run --test-range 4 2", "--test-range: "),
-        ("choose --sweep n=10,20", "--sweep: its rows differ in n"),
+        ("choose --sweep n=10,20", "--sweep: its candidates differ in n"),
         ("--n 9 run", "options go after the command"),
         ("tour storry", "did you mean 'story'"),
         ("", "bvtui run prints the same numbers"),

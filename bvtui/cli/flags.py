@@ -44,7 +44,9 @@ def flags(*decorators: Decorator) -> Decorator:
 
 experiment_flags = flags(
     *(flag(option, option.default) for option in OPTIONS.values()),
-    click.option("--sweep", metavar="KNOB=VALUES", help="A row for each value: degree=0,1,2,9 or lambda=1e-3..1e2."),
+    click.option(
+        "--sweep", metavar="KNOB=VALUES", help="A candidate for each value: degree=0,1,2,9 or lambda=1e-3..1e2."
+    ),
     click.option("--estimator", metavar="MODULE:CLASS", help="Your own estimator, such as sklearn.svm:SVR."),
     click.option("--param", metavar="NAME=VALUE", multiple=True, help="A parameter of that estimator; may repeat."),
     click.option("--preset", metavar="NAME", help="Start from a preset; `bvtui presets` lists them."),

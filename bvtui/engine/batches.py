@@ -100,32 +100,34 @@ class QuadratureNeeds:
 class ClassProbabilities:
     """The probability that each fit gives to each class."""
 
-    at_test: Array  # (rows, classes, targets, datasets)
-    at_train: Array  # (rows, classes, n, datasets): at the data that was fitted
-    unconverged: Array | float = 0.0  # (rows, datasets)
+    at_test: Array  # (candidates, classes, targets, datasets)
+    at_train: Array  # (candidates, classes, n, datasets): at the data that was fitted
+    unconverged: Array | float = 0.0  # (candidates, datasets)
 
 
 @dataclass
 class Fits:
-    """Several rows of a sweep, each fitted to every dataset of a batch."""
+    """Several candidates of a sweep, each fitted to every dataset of a batch."""
 
-    predictions: Array  # (rows, targets, datasets); for classes, (rows, classes, targets, datasets)
-    train: Array  # (rows, datasets): mean loss on the data that was fitted
-    rounding: Array  # (rows, datasets): an estimate of the mean squared rounding error in the predictions
-    unconverged: Array  # (rows, datasets): 1 where training was stopped before it had converged
-    leverage: Array | None = None  # (rows, scopes, datasets): ‖h(x)‖², where the prediction is h(x)·y
+    predictions: Array  # (candidates, targets, datasets); for classes, (candidates, classes, targets, datasets)
+    train: Array  # (candidates, datasets): mean loss on the data that was fitted
+    rounding: Array  # (candidates, datasets): an estimate of the mean squared rounding error in the predictions
+    unconverged: Array  # (candidates, datasets): 1 where training was stopped before it had converged
+    leverage: Array | None = None  # (candidates, scopes, datasets): ‖h(x)‖², where the prediction is h(x)·y
 
     @classmethod
-    def empty(cls, rows: int, test_points: TestPoints, batch: Batch, leverage: bool = False) -> "Fits":
-        shape = rows, batch.count
-        fits = cls(np.empty((rows, len(test_points), batch.count)), np.empty(shape), np.zeros(shape), np.zeros(shape))
+    def empty(cls, candidates: int, test_points: TestPoints, batch: Batch, leverage: bool = False) -> "Fits":
+        shape = candidates, batch.count
+        fits = cls(
+            np.empty((candidates, len(test_points), batch.count)), np.empty(shape), np.zeros(shape), np.zeros(shape)
+        )
         if leverage:
-            fits.leverage = np.empty((rows, 2, batch.count))
+            fits.leverage = np.empty((candidates, 2, batch.count))
         return fits
 
     @classmethod
     def join(cls, parts: Sequence["Fits"], axis: int = 0) -> "Fits":
-        """Row after row, or with `axis=-1` dataset after dataset."""
+        """Candidate after candidate, or with `axis=-1` dataset after dataset."""
         if len(parts) == 1:
             return parts[0]
         arrays = zip(*(part.arrays() for part in parts), strict=True)

@@ -21,12 +21,12 @@ from bvtui.views.common.text import (
     MARKS,
     amount,
     bias_text,
+    candidate_name,
     estimate,
     number,
     percent,
     point_name,
     rough,
-    row_name,
     short,
     term_text,
     total,
@@ -43,10 +43,10 @@ LUMPS = ("bias2_noise", "bias_noise")
 
 def _long_run(say: Callable[[Limit], str], if_infinite: str) -> Callable[[Scene], str]:
     def value(scene: Scene) -> str:
-        row = scene.experiment.selected
-        if limit := scene.limit(row):
+        candidate = scene.experiment.selected
+        if limit := scene.limit(candidate):
             return if_infinite if limit.infinite else say(limit)
-        return UNKNOWN if scene.limit_pending(row) else "unknown"
+        return UNKNOWN if scene.limit_pending(candidate) else "unknown"
 
     return value
 
@@ -121,7 +121,7 @@ NUMBERS: dict[str, Callable[[Scene], str]] = {
     "limit": LIMITS["formula"],
     "wildest": lambda scene: f"{scene.split.wildest + 1:,}",
     "wildest_share": lambda scene: percent(scene.split.wildest_share),
-    "best": lambda scene: "undecided" if scene.best is None else row_name(scene, scene.best),
+    "best": lambda scene: "undecided" if scene.best is None else candidate_name(scene, scene.best),
     "arrived": lambda scene: f"{scene.arrived:,}",
     **choice_fields.FIELDS,
 }
@@ -156,7 +156,7 @@ def _select(experiment: Experiment, value: str | None) -> Experiment:
     sweep = experiment.sweep
     parsed = experiment.option(sweep.knob).parse(value)
     if parsed not in sweep.values:
-        raise InputError(f"the sweep {sweep} has no row {quote(value)}")
+        raise InputError(f"the sweep {sweep} has no candidate {quote(value)}")
     return experiment.select(sweep.values.index(parsed))
 
 
@@ -190,7 +190,7 @@ def check_view(text: str, settings: ViewSettings) -> None:
 
 def fill(text: str, scene: Scene) -> str:
     def value(match: re.Match[str]) -> str:
-        prefixes, name, row = match.groups()
+        prefixes, name, candidate = match.groups()
         if name is None:
             return match[0][0]
         source = scene.pinned if "pinned." in prefixes else scene
@@ -198,7 +198,7 @@ def fill(text: str, scene: Scene) -> str:
             return UNKNOWN
         scope = next((scope for scope in SCOPES if f"{scope}." in prefixes), scene.scope)
         try:
-            experiment = _select(source.experiment, row)
+            experiment = _select(source.experiment, candidate)
         except InputError:  # the presenter has changed the sweep
             return UNKNOWN
         if name not in NUMBERS:

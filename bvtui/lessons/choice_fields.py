@@ -1,4 +1,4 @@
-"""The numbers of view 6 that a caption can name. Those of a row are the selected row's."""
+"""The numbers of view 6 that a caption can name. Those of a candidate are the selected candidate's."""
 
 from collections.abc import Callable
 
@@ -6,7 +6,7 @@ from bvtui.engine.studies.choice import Choice, favourite
 from bvtui.engine.studies.picks import Pick
 from bvtui.views.choose.sentence import score
 from bvtui.views.common.scene import Scene
-from bvtui.views.common.text import percent, rough, row_name
+from bvtui.views.common.text import candidate_name, percent, rough
 
 Say = Callable[[Scene, Choice, Pick], str]
 
@@ -15,8 +15,8 @@ def _error(scene: Scene, value: float | None) -> str:
     return "unknown" if value is None else score(scene, value)
 
 
-def _true_error(scene: Scene, pick: Pick, row: int) -> str:
-    return _error(scene, None if pick.errors is None else pick.errors[row])
+def _true_error(scene: Scene, pick: Pick, candidate: int) -> str:
+    return _error(scene, None if pick.errors is None else pick.errors[candidate])
 
 
 def _share(share: float | None) -> str:
@@ -34,13 +34,13 @@ _ON_SHOW: dict[str, Say] = {
     "cv": lambda scene, _, pick: score(scene, pick.cv[scene.experiment.selected]),
     "cv_se": lambda scene, _, pick: rough(pick.cv_se[scene.experiment.selected]),
     "true_error": lambda scene, _, pick: _true_error(scene, pick, scene.experiment.selected),
-    "pick": lambda scene, _, pick: row_name(scene, pick.winner),
-    "pick_1se": lambda scene, _, pick: "unknown" if pick.simplest is None else row_name(scene, pick.simplest),
+    "pick": lambda scene, _, pick: candidate_name(scene, pick.winner),
+    "pick_1se": lambda scene, _, pick: "unknown" if pick.simplest is None else candidate_name(scene, pick.simplest),
     "pick_cv": lambda scene, _, pick: score(scene, pick.cv[pick.winner]),
     "pick_error": lambda scene, _, pick: _true_error(scene, pick, pick.winner),
 }
 _OVER_ALL: dict[str, Say] = {
-    "favourite": lambda scene, choice, _: row_name(scene, favourite(choice)),
+    "favourite": lambda scene, choice, _: candidate_name(scene, favourite(choice)),
     "picked": lambda scene, choice, _: _share(choice.rows[scene.experiment.selected].picked),
     "picked_1se": lambda scene, choice, _: _share(choice.rows[scene.experiment.selected].picked_1se),
     "cv_median": lambda scene, choice, _: score(scene, choice.rows[scene.experiment.selected].cv_median),

@@ -35,7 +35,7 @@ class Parameter(Kind):
         try:
             hash(value)
         except TypeError:
-            raise InputError(f"{quote(value)} cannot be a row; use numbers, words or tuples") from None
+            raise InputError(f"{quote(value)} cannot be a candidate; use numbers, words or tuples") from None
         return value
 
     def dump(self, value: Any) -> Any:

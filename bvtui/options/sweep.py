@@ -1,4 +1,4 @@
-"""A sweep: one knob and the values it takes, a row for each."""
+"""A sweep: one knob and the values it takes, a candidate for each."""
 
 import math
 import re
@@ -12,9 +12,9 @@ from bvtui.errors import InputError, quote
 from bvtui.expressions.function import split_list
 from bvtui.options.kinds import DOTS, Kind, Number, parse_number, plain
 
-MAX_ROWS = 201
+MAX_CANDIDATES = 201
 MAX_LISTED = 40  # a range of whole numbers up to this long lists every one
-TOO_MANY = f"there are too many values; the limit is {MAX_ROWS}"
+TOO_MANY = f"there are too many values; the limit is {MAX_CANDIDATES}"
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Sweep:
     def of(cls, knob: str, values: Iterable[Any]) -> "Sweep":
         """Numbers are put in order; other values keep theirs."""
         unique = tuple(dict.fromkeys(values))
-        if len(unique) > MAX_ROWS:
+        if len(unique) > MAX_CANDIDATES:
             raise InputError(TOO_MANY, "sweep")
         sweep = cls(knob, unique)
         return cls(knob, tuple(sorted(unique))) if sweep.numeric else sweep
@@ -90,13 +90,13 @@ def parse_values(values: object, kind: Kind) -> list[Any]:
     if not isinstance(values, str):
         if not isinstance(values, Iterable):
             return [kind.parse(values)]
-        items = [item for item, _ in zip(values, range(MAX_ROWS + 1), strict=False)]
+        items = [item for item, _ in zip(values, range(MAX_CANDIDATES + 1), strict=False)]
     else:
         text = re.sub(DOTS, "..", re.sub(r"^\[(.*)\]$", r"\1", values.strip()))
         items = split_list(text) if re.search("[,;(]", text) else text.split()
         if grouped := next((item for item in items if re.fullmatch("0[0-9]{2}", item)), None):
             raise InputError(f"{quote(grouped)} is ambiguous; commas separate values here, so write 1000, not 1,000")
-    if len(items) > MAX_ROWS:
+    if len(items) > MAX_CANDIDATES:
         raise InputError(TOO_MANY)
     if not items:
         raise InputError("it has no values; write KNOB=VALUES, such as degree=1..8")
@@ -113,7 +113,7 @@ def _expand(item: object, kind: Kind) -> list[Any]:
     ends = [kind.parse(end) for end in match.group(1, 2)]
     low, high = sorted(parse_number(end) for end in ends)
     count = int(match[3]) if match[3] else None
-    if count is not None and not 2 <= count <= MAX_ROWS:
-        raise InputError(f"{quote(item)} asks for {count:,} values; it must be 2 to {MAX_ROWS}")
+    if count is not None and not 2 <= count <= MAX_CANDIDATES:
+        raise InputError(f"{quote(item)} asks for {count:,} values; it must be 2 to {MAX_CANDIDATES}")
     whole = kind.whole if isinstance(kind, Number) else all(isinstance(end, int) for end in ends)
     return [kind.parse(value) for value in spaced(low, high, whole, count)]

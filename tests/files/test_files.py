@@ -167,7 +167,7 @@ def test_a_failed_write_loses_nothing(monkeypatch):
         ("[[step]]\ndegree = 1", "belongs in an experiment table"),
         ("[[step]]\nview = 'converg'", "step 1: view: .*did you mean 'converge'"),
         ("[[step]]\ncaption = '{varience}'", "caption: .*did you mean 'variance'"),
-        ("[[step]]\ncaption = '{variance@9}'", "no row '9'"),
+        ("[[step]]\ncaption = '{variance@9}'", "no candidate '9'"),
         ("[[step]]\ncaption = '{pinned.bias2}'", "needs a pin"),
         ("[[step]]\narrived = 5000", "arrived: .*more than"),
         ("[[step]]\ncaption = 3", "text in quotes"),

@@ -36,7 +36,7 @@ async def test_one_dataset_at_a_time_and_a_sweep_that_cannot_be_chosen_from():
             and f"The pick is degree {bvtui.choose(datasets=2).pick(1).winner + 1}" in app.prose
         )
         await app.type("sweep", "n=20,40")
-        assert "Nothing can be chosen from this sweep: its rows differ in n" in app.prose
+        assert "Nothing can be chosen from this sweep: its candidates differ in n" in app.prose
         await app.press("1")
         assert "Nothing can be chosen" not in app.prose and not re.search(r"folds +10", app.screen)
         await app.press("u", "6")

@@ -108,7 +108,8 @@ def test_sigterm_restores_the_terminal():
 
 def test_a_crash_restores_the_terminal():
     script = (
-        "import bvtui, bvtui.tui.commands.controller as c; c.Controller.step_row = lambda *_: len(1); bvtui.explore()"
+        "import bvtui, bvtui.tui.commands.controller as c; "
+        "c.Controller.step_candidate = lambda *_: len(1); bvtui.explore()"
     )
     with Terminal([sys.executable, "-c", script]) as terminal:
         terminal.wait_for(BRAILLE)

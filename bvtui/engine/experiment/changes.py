@@ -69,11 +69,11 @@ def _follow_features(experiment: Experiment, given: set[str]) -> Experiment:
 
 def _adapt_knobs(experiment: Experiment, given: set[str]) -> Experiment:
     """A knob that was not given, and does not suit a new model or other inputs, falls back on a value that does."""
-    for row in (Candidate(experiment.source, experiment.model), *experiment.candidates):
+    for candidate in (Candidate(experiment.source, experiment.model), *experiment.candidates):
         try:
-            row.model.check(row.source)
+            candidate.model.check(candidate.source)
         except InputError as error:
-            option = row.model.options.get(error.option or "")
+            option = candidate.model.options.get(error.option or "")
             fixed = option is None or option.name in given or experiment.sweeps(option.name)
             if option and not fixed and (option.optional or option.fallback is not None):
                 return experiment.at(option.name, option.fallback)

@@ -20,12 +20,12 @@ def check(experiment: Experiment, given: set[str]) -> None:
         if experiment.option(name).group == "Model":
             owners = " or ".join(model.name for model in MODELS.values() if name in model.knobs)
             raise InputError(f"{experiment.model.name} has no such knob; it belongs to the model {owners}", name)
-    for row in experiment.candidates:
-        row.source.check()
-        row.model.check(row.source)
+    for candidate in experiment.candidates:
+        candidate.source.check()
+        candidate.model.check(candidate.source)
     _check_loss(experiment)
-    inputs = max(row.source.dimension for row in experiment.candidates)
-    if (seen := max(row.source.seen or 0 for row in experiment.candidates)) > inputs:
+    inputs = max(candidate.source.dimension for candidate in experiment.candidates)
+    if (seen := max(candidate.source.seen or 0 for candidate in experiment.candidates)) > inputs:
         raise InputError(f"'{seen}' is more than the number of inputs, {inputs}", "seen")
     experiment.study_type.check(experiment.plan, experiment.source)
 

@@ -19,9 +19,13 @@ def describe(experiment: Experiment) -> dict[str, Any]:
 
 
 def _written(experiment: Experiment, name: str) -> Any:
-    """An automatic value is written out, unless it differs from row to row."""
+    """An automatic value is written out, unless it differs from candidate to candidate."""
     if name != experiment.sweep.knob and not experiment.estimator:
-        values = [row.model.value(name, row.source) for row in experiment.candidates if name in row.model.options]
+        values = [
+            candidate.model.value(name, candidate.source)
+            for candidate in experiment.candidates
+            if name in candidate.model.options
+        ]
         if any(value != values[0] for value in values):
             return "auto"
     return experiment.option(name).kind.dump(experiment.get(name))

@@ -83,7 +83,7 @@ class Experiment:
 
     @cached_property
     def key(self) -> object:
-        """Equal for two experiments that differ only in the selected row or the number of datasets."""
+        """Equal for two experiments that differ only in the selected candidate or the number of datasets."""
         return self.sweep, self.loss, self.candidates
 
     def same_sweep_elsewhere(self, other: "Experiment") -> bool:
@@ -119,8 +119,8 @@ class Experiment:
     def serialisable(self) -> bool:
         """Whether text is enough to rebuild it: it holds no Python function, and no table from Python."""
         return all(
-            row.source.serialisable and all(feature.serialisable for feature in row.model.listed)
-            for row in self.candidates
+            candidate.source.serialisable and all(feature.serialisable for feature in candidate.model.listed)
+            for candidate in self.candidates
         )
 
     def option(self, word: str) -> Option:
@@ -160,7 +160,7 @@ class Experiment:
         return model
 
     def candidate(self, name: str, value: Any) -> Candidate:
-        """The selected row with one value changed."""
+        """The selected candidate with one value changed."""
         if name == "model":
             return Candidate(self.source, self.built_in(value))
         return Candidate(self.source, self.model).at(name, value)
@@ -200,10 +200,10 @@ class Experiment:
     def selected(self) -> int:
         return self.sweep.values.index(self.get(self.sweep.knob))
 
-    def select(self, row: int) -> "Experiment":
-        """The same rows, with another one selected."""
+    def select(self, candidate: int) -> "Experiment":
+        """The same candidates, with another one selected."""
         sweep = self.sweep
-        moved = self.at(sweep.knob, sweep.values[min(max(row, 0), len(sweep.values) - 1)])
+        moved = self.at(sweep.knob, sweep.values[min(max(candidate, 0), len(sweep.values) - 1)])
         return moved if moved.sweep == sweep else replace(moved, chosen_sweep=sweep)
 
     # The work

@@ -44,17 +44,17 @@ class Bagging(Tree):
         """The inputs that are tried at each split."""
         return inputs
 
-    def predict_one(self, rows: Sequence[Any], one: OneDataset) -> Array:
-        return np.asarray(self._sum(rows, one)[:, 0] / np.array([[row.trees] for row in rows]))
+    def predict_one(self, models: Sequence[Any], one: OneDataset) -> Array:
+        return np.asarray(self._sum(models, one)[:, 0] / np.array([[model.trees] for model in models]))
 
-    def classify_one(self, rows: Sequence[Any], one: OneDataset, loss: Loss) -> Array:
+    def classify_one(self, models: Sequence[Any], one: OneDataset, loss: Loss) -> Array:
         """Each tree has one vote, which it shares out as its leaf's points do."""
-        return shares_of(self._sum(rows, one), np.array([[[row.trees]] for row in rows]), loss)
+        return shares_of(self._sum(models, one), np.array([[[model.trees]] for model in models]), loss)
 
-    def _sum(self, rows: Sequence[Any], one: OneDataset) -> Array:
-        depths, trees = np.array([row.depth for row in rows]), np.array([row.trees for row in rows])
+    def _sum(self, models: Sequence[Any], one: OneDataset) -> Array:
+        depths, trees = np.array([model.depth for model in models]), np.array([model.trees for model in models])
         generator, state, (n, inputs) = np.random.default_rng(one.seed), one.state(), one.x.shape
-        total = np.zeros((len(rows), one.classes or 1, len(one.at)))
+        total = np.zeros((len(models), one.classes or 1, len(one.at)))
         for grown in range(trees.max()):
             resample = np.bincount(generator.integers(n, size=n), minlength=n).astype(np.float64)
             wanted = grown < trees

@@ -36,7 +36,7 @@ def next_width(source: Source, width: int, direction: int) -> int:
 
 
 def shares_of(votes: Array, voters: Array | float, loss: Loss) -> Array:
-    """Probabilities from (rows, classes, ...) of votes."""
+    """Probabilities from (candidates, classes, ...) of votes."""
     shares = votes + loss.spare_votes
     shares /= voters + loss.spare_votes * votes.shape[1]
     return shares
@@ -45,7 +45,7 @@ def shares_of(votes: Array, voters: Array | float, loss: Loss) -> Array:
 @dataclass(frozen=True)
 class Model(Declared):
     name: ClassVar[str] = ""
-    fitted_together: ClassVar[tuple[str, ...]] = ()  # `predict` takes rows that differ in one of these together
+    fitted_together: ClassVar[tuple[str, ...]] = ()  # `predict` takes candidates that differ in one of these together
     complexity: ClassVar[str] = ""  # the knob that the remedies step, if one is known to set its flexibility
     sums_terms: ClassVar[bool] = False  # so that turning that knob down drops features
     votes: ClassVar[bool] = False  # its probabilities are shares of a vote
@@ -58,11 +58,11 @@ class Model(Declared):
     def knobs(self) -> tuple[str, ...]:
         return tuple(self.options)
 
-    def predict(self, rows: Sequence[Any], batch: Batch, test_points: TestPoints, leverage: bool = False) -> Fits:
-        """Fit each of `rows`, which are models like this one, to every dataset."""
+    def predict(self, models: Sequence[Any], batch: Batch, test_points: TestPoints, leverage: bool = False) -> Fits:
+        """Fit each of `models`, which are models like this one, to every dataset."""
         raise NotImplementedError
 
-    def classify(self, rows: Sequence[Any], batch: Batch, test_points: TestPoints, loss: Loss) -> ClassProbabilities:
+    def classify(self, models: Sequence[Any], batch: Batch, test_points: TestPoints, loss: Loss) -> ClassProbabilities:
         """The same for classes."""
         raise NotImplementedError
 

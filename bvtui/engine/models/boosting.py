@@ -66,22 +66,22 @@ class Boosting(Looped):
     def tails(self, source: Source) -> Tails:
         return "light"
 
-    def predict_one(self, rows: Sequence[Self], one: OneDataset) -> Array:
+    def predict_one(self, models: Sequence[Self], one: OneDataset) -> Array:
         state, depth = one.state(), np.array([self.depth])
-        predicted, stages = np.full(len(one.at), one.y.mean()), {row.rounds: np.zeros(0) for row in rows}
+        predicted, stages = np.full(len(one.at), one.y.mean()), {booster.rounds: np.zeros(0) for booster in models}
         for done in range(1, max(stages) + 1):
             residual = replace(one, y=one.y - predicted[-len(one.y) :])
             predicted = predicted + self.rate * grow(depth, residual, state)[0][0, 0]
             if done in stages:
                 stages[done] = predicted
-        return np.array([stages[row.rounds] for row in rows])
+        return np.array([stages[booster.rounds] for booster in models])
 
-    def classify_one(self, rows: Sequence[Self], one: OneDataset, loss: Loss) -> Array:
+    def classify_one(self, models: Sequence[Self], one: OneDataset, loss: Loss) -> Array:
         from sklearn.ensemble import GradientBoostingClassifier
 
         if one.one_class:
-            return np.array([one.certain(one.y[0])] * len(rows))
-        wanted = [row.rounds for row in rows]
+            return np.array([one.certain(one.y[0])] * len(models))
+        wanted = [booster.rounds for booster in models]
         model = GradientBoostingClassifier(
             n_estimators=max(wanted), max_depth=self.depth, learning_rate=self.rate, random_state=one.state()
         )

@@ -128,11 +128,11 @@ class Estimator(Looped):
     def gives_probabilities(self) -> bool:
         return hasattr(self._fresh(0), "predict_proba")
 
-    def predict_one(self, rows: Sequence[Self], one: OneDataset) -> Array:
+    def predict_one(self, models: Sequence[Self], one: OneDataset) -> Array:
         _, answer = self._ask(one, one.y, "predict")
         return self._numbers(answer, (len(one.at),))[None]
 
-    def classify_one(self, rows: Sequence[Self], one: OneDataset, loss: Loss) -> Array:
+    def classify_one(self, models: Sequence[Self], one: OneDataset, loss: Loss) -> Array:
         if one.one_class:
             return one.certain(one.y[0])[None]
         labels = one.y.astype(int)

@@ -70,8 +70,8 @@ class Neighbours(Model):
     def frees_gil(self, source: Source) -> bool:
         return True
 
-    def predict(self, rows: Sequence[Self], batch: Batch, test_points: TestPoints, leverage: bool = False) -> Fits:
-        sizes, level = [row.k for row in rows], batch.y.mean(axis=0)
+    def predict(self, models: Sequence[Self], batch: Batch, test_points: TestPoints, leverage: bool = False) -> Fits:
+        sizes, level = [model.k for model in models], batch.y.mean(axis=0)
         y = batch.y - level
         at_test, at_train = _averages(sizes, batch, test_points, y[None])
         residual = at_train[:, 0] - y[: at_train.shape[2]]
@@ -81,11 +81,11 @@ class Neighbours(Model):
         at_test += level
         fits = Fits(at_test[:, 0], train, rounding, np.zeros_like(train))
         if leverage:
-            fits.leverage = np.ones((len(rows), 2, batch.count)) / np.array(sizes)[:, None, None]
+            fits.leverage = np.ones((len(models), 2, batch.count)) / np.array(sizes)[:, None, None]
         return fits
 
-    def classify(self, rows: Sequence[Self], batch: Batch, test_points: TestPoints, loss: Loss) -> ClassProbabilities:
-        sizes = [row.k for row in rows]
+    def classify(self, models: Sequence[Self], batch: Batch, test_points: TestPoints, loss: Loss) -> ClassProbabilities:
+        sizes = [model.k for model in models]
         voters = np.array(sizes, dtype=np.float64)[:, None, None, None]
         later = (batch.y == np.arange(1, batch.classes)[:, None, None]) * 1.0  # the first class gets the other votes
 

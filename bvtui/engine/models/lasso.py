@@ -73,10 +73,10 @@ class Lasso(Model):
             return "light"
         return "unknown" if self.lam > 0 else "unbacked"
 
-    def predict(self, rows: Sequence[Self], batch: Batch, test_points: TestPoints, leverage: bool = False) -> Fits:
+    def predict(self, models: Sequence[Self], batch: Batch, test_points: TestPoints, leverage: bool = False) -> Fits:
         degree = self._degree(len(batch.t))
         centred = Centred.of(legendre_products(batch.t.mT, degree).swapaxes(0, 1), batch.y.T, intercept=True)
-        weights, unfinished = _path(centred, np.array([row.lam for row in rows]) / 2)
+        weights, unfinished = _path(centred, np.array([model.lam for model in models]) / 2)
         fits = centred.fits(
             weights, np.full(unfinished.shape, 1e3), legendre_products(test_points.t, degree), test_points
         )

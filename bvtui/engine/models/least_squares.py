@@ -92,17 +92,19 @@ class LeastSquares(Model):
             column[...] = feature.finite_at(x, "features")
         return out
 
-    def predict(self, rows: Sequence[Self], batch: Batch, test_points: TestPoints, leverage: bool = False) -> Fits:
-        """Rows differ in λ, which share a factorisation, or in a knob that takes more terms of one basis."""
-        widest, inputs = rows[-1], len(batch.t)
+    def predict(self, models: Sequence[Self], batch: Batch, test_points: TestPoints, leverage: bool = False) -> Fits:
+        """Candidates differ in λ, which share a factorisation, or in a knob that takes more terms of one basis."""
+        widest, inputs = models[-1], len(batch.t)
         design = widest.basis(batch.x.mT, np.ascontiguousarray(batch.t.mT), batch.span).swapaxes(0, 1)
         at_test = widest.basis(test_points.x, test_points.t, batch.span)
         y, own = np.ascontiguousarray(batch.y.T), widest.own_terms(inputs)
         parts = []
-        together = itertools.groupby(rows, lambda row: (row.own_terms(inputs), len(row.listed), row.penalty == 0))
+        together = itertools.groupby(
+            models, lambda model: (model.own_terms(inputs), len(model.listed), model.penalty == 0)
+        )
         for (mine, listed, _), group in together:
             kept = np.r_[:mine, own : own + listed] if listed and mine < own else slice(mine + listed)
-            penalties = np.array([row.penalty for row in group])
+            penalties = np.array([model.penalty for model in group])
             parts.append(ridge(design[:, kept], y, at_test[kept], test_points, penalties, self.intercept, leverage))
         return Fits.join(parts)
 
@@ -110,16 +112,16 @@ class LeastSquares(Model):
         """Without a penalty, classes that can be separated have no finite fit."""
         return self.at("lambda", CLASS_PENALTY)
 
-    def classify(self, rows: Sequence[Self], batch: Batch, test_points: TestPoints, loss: Loss) -> ClassProbabilities:
+    def classify(self, models: Sequence[Self], batch: Batch, test_points: TestPoints, loss: Loss) -> ClassProbabilities:
         labels = (batch.y.T[:, None] == np.arange(batch.classes)[:, None]) * 1.0
         present, span = labels.any(axis=2), batch.span
         at_test, at_train, unconverged = [], [], []
-        for row in rows:
-            design = row._with_constant(row.basis(batch.x, batch.t, span)).transpose(2, 0, 1).copy()
-            penalties = np.full(design.shape[1], row.penalty)
+        for model in models:
+            design = model._with_constant(model.basis(batch.x, batch.t, span)).transpose(2, 0, 1).copy()
+            penalties = np.full(design.shape[1], model.penalty)
             penalties[: self.intercept] = 0
             weights, failed = logistic(design, labels, penalties)
-            logits = combine(weights, row._with_constant(row.basis(test_points.x, test_points.t, span))).transpose(
+            logits = combine(weights, model._with_constant(model.basis(test_points.x, test_points.t, span))).transpose(
                 2, 0, 1
             )
             at_test.append(probabilities(logits, present))

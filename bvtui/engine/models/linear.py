@@ -20,7 +20,7 @@ from bvtui.expressions.function import Function
 from bvtui.options.option import declare
 from bvtui.options.sweep import Sweep
 
-MOST_ROWS = 20  # in its default sweep
+MOST_CANDIDATES = 20  # in its default sweep
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class Linear(LeastSquares):
     def default_sweep(self, source: Source) -> Sweep:
         ends = [end for end in source.whole_inputs if end <= source.width]
         ends = ends if len(ends) >= 5 else [0, *ends]
-        return Sweep.of("terms", [ends[round(i)] for i in np.linspace(0, len(ends) - 1, MOST_ROWS)])
+        return Sweep.of("terms", [ends[round(i)] for i in np.linspace(0, len(ends) - 1, MOST_CANDIDATES)])
 
     def step_complexity(self, source: Source, direction: int) -> int:
         return next_width(source, self.own_terms(source.width), direction)
@@ -78,15 +78,15 @@ class Linear(LeastSquares):
             return super().cost(source)
         return 3 + 0.001 * source.n * terms + 0.2 * terms
 
-    def predict(self, rows: Sequence[Self], batch: Batch, test_points: TestPoints, leverage: bool = False) -> Fits:
+    def predict(self, models: Sequence[Self], batch: Batch, test_points: TestPoints, leverage: bool = False) -> Fits:
         """Fits that are unique are nested, so one Cholesky factor serves them all."""
-        sizes = [terms for row in rows if (terms := row.own_terms(len(batch.x))) < len(batch.y)]
+        sizes = [terms for model in models if (terms := model.own_terms(len(batch.x))) < len(batch.y)]
         if leverage or len(set(sizes)) < 2:
-            return super().predict(rows, batch, test_points, leverage)
+            return super().predict(models, batch, test_points, leverage)
         nested, hard = _nested(sizes, self.lam, batch, test_points)
         if hard.any():
-            nested.put(hard, super().predict(rows[: len(sizes)], batch.take(hard), test_points.take(hard)))
-        rest = rows[len(sizes) :]
+            nested.put(hard, super().predict(models[: len(sizes)], batch.take(hard), test_points.take(hard)))
+        rest = models[len(sizes) :]
         return Fits.join([nested, super().predict(rest, batch, test_points)]) if rest else nested
 
 

@@ -29,7 +29,7 @@ class OneDataset:
     y: Array
     at: Any  # (points, inputs): where predictions are wanted, ending with x itself
     seed: int
-    unconverged: Array  # (rows,): for the model to set
+    unconverged: Array  # (candidates,): for the model to set
     classes: int = 0
 
     def state(self) -> np.random.RandomState:
@@ -59,25 +59,25 @@ class Looped(Model):
     def cost(self, source: Source) -> float:
         return (300 + source.n * source.width) * self.size(source)
 
-    def predict_one(self, rows: Sequence[Any], one: OneDataset) -> Array:
-        """Fit one dataset, and give (rows, len(one.at))."""
+    def predict_one(self, models: Sequence[Any], one: OneDataset) -> Array:
+        """Fit one dataset, and give (candidates, len(one.at))."""
         raise NotImplementedError
 
-    def classify_one(self, rows: Sequence[Any], one: OneDataset, loss: Loss) -> Array:
-        """Fit one dataset, and give (rows, classes, len(one.at)) of probabilities."""
+    def classify_one(self, models: Sequence[Any], one: OneDataset, loss: Loss) -> Array:
+        """Fit one dataset, and give (candidates, classes, len(one.at)) of probabilities."""
         raise NotImplementedError
 
-    def predict(self, rows: Sequence[Self], batch: Batch, test_points: TestPoints, leverage: bool = False) -> Fits:
-        fits = Fits.empty(len(rows), test_points, batch)
+    def predict(self, models: Sequence[Self], batch: Batch, test_points: TestPoints, leverage: bool = False) -> Fits:
+        fits = Fits.empty(len(models), test_points, batch)
         for i, one in enumerate(self._datasets(batch, test_points, fits.unconverged)):
-            fits.predictions[..., i], own = np.split(self.predict_one(rows, one), [len(test_points)], axis=1)
+            fits.predictions[..., i], own = np.split(self.predict_one(models, one), [len(test_points)], axis=1)
             fits.train[:, i] = ((own - batch.y[:, i]) ** 2).mean(axis=1)
         fits.rounding[:] = (4 * EPSILON) ** 2 * (batch.y**2).mean(axis=0)
         return fits
 
-    def classify(self, rows: Sequence[Self], batch: Batch, test_points: TestPoints, loss: Loss) -> ClassProbabilities:
-        unconverged = np.zeros((len(rows), batch.count))
-        chances = [self.classify_one(rows, one, loss) for one in self._datasets(batch, test_points, unconverged)]
+    def classify(self, models: Sequence[Self], batch: Batch, test_points: TestPoints, loss: Loss) -> ClassProbabilities:
+        unconverged = np.zeros((len(models), batch.count))
+        chances = [self.classify_one(models, one, loss) for one in self._datasets(batch, test_points, unconverged)]
         at_test, at_train = np.split(np.stack(chances, axis=-1), [len(test_points)], axis=2)
         return ClassProbabilities(at_test, at_train, unconverged)
 

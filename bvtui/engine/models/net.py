@@ -60,14 +60,14 @@ class Net(Looped):
     def quadrature_needs(self, source: Source) -> QuadratureNeeds:
         return QuadratureNeeds(128)
 
-    def predict_one(self, rows: Sequence[Self], one: OneDataset) -> Array:
+    def predict_one(self, models: Sequence[Self], one: OneDataset) -> Array:
         from sklearn.neural_network import MLPRegressor
 
         level, scale = one.y.mean(), one.y.std() or 1.0
         net = self._train(MLPRegressor, one, (one.y - level) / scale)
         return np.asarray(net.predict(BEND * one.at)[None] * scale + level)
 
-    def classify_one(self, rows: Sequence[Self], one: OneDataset, loss: Loss) -> Array:
+    def classify_one(self, models: Sequence[Self], one: OneDataset, loss: Loss) -> Array:
         from sklearn.neural_network import MLPClassifier
 
         if one.one_class:

@@ -63,13 +63,13 @@ class Polynomial(LeastSquares):
             return super().cost(source)
         return 0.1 + 0.001 * source.n * self.degree
 
-    def predict(self, rows: Sequence[Self], batch: Batch, test_points: TestPoints, leverage: bool = False) -> Fits:
+    def predict(self, models: Sequence[Self], batch: Batch, test_points: TestPoints, leverage: bool = False) -> Fits:
         distinct = len(batch.y) if batch.span else 0  # a table's x can repeat
-        plain = [row.degree for row in rows if row._plain(distinct, len(batch.t))]
+        plain = [model.degree for model in models if model._plain(distinct, len(batch.t))]
         parts = []
         if plain:
             parts.append(fit_degrees(plain, batch, test_points, leverage))
-        if rest := rows[len(plain) :]:
+        if rest := models[len(plain) :]:
             parts.append(super().predict(rest, batch, test_points, leverage))
         return Fits.join(parts)
 

@@ -85,8 +85,8 @@ class Spline(Model):
     def has_limit(self, source: Source) -> bool:
         return not source.random_design and not self._filters(source)
 
-    def predict(self, rows: Sequence[Self], batch: Batch, test_points: TestPoints, leverage: bool = False) -> Fits:
-        t, df = batch.t[0].T, np.array([row.df for row in rows])
+    def predict(self, models: Sequence[Self], batch: Batch, test_points: TestPoints, leverage: bool = False) -> Fits:
+        t, df = batch.t[0].T, np.array([model.df for model in models])
         on_grid = bool((t == t[0]).all() and (np.diff(t[0]) > 0).all())  # one design then serves every dataset
         if _needs_filter(len(batch.y), df.max(), on_grid, batch.span is None):
             return _filtered(batch, test_points, df)
@@ -131,7 +131,7 @@ def _kernel(at: Array, knots: Array) -> Array:
 
 
 def _penalties(sizes: Array, largest: Array, wanted: Array) -> Array:
-    """(designs, rows): the λ that gives each df, by bisection on its logarithm and then Newton's method."""
+    """(designs, candidates): the λ that gives each df, by bisection on its logarithm and then Newton's method."""
     log, reach = np.log(largest) + np.zeros(len(wanted)) - 10, 20.0
     for step in range(13):
         shares = sizes[:, None] / (sizes[:, None] + np.exp(log)[..., None])

@@ -80,11 +80,11 @@ class Tree(Looped):
     def tails(self, source: Source) -> Tails:
         return "light"
 
-    def predict_one(self, rows: Sequence[Any], one: OneDataset) -> Array:
-        means, _ = grow(np.array([row.depth for row in rows]), one, one.state())
+    def predict_one(self, models: Sequence[Any], one: OneDataset) -> Array:
+        means, _ = grow(np.array([model.depth for model in models]), one, one.state())
         return means[:, 0]
 
-    def classify_one(self, rows: Sequence[Any], one: OneDataset, loss: Loss) -> Array:
+    def classify_one(self, models: Sequence[Any], one: OneDataset, loss: Loss) -> Array:
         """The points in a leaf vote."""
-        means, sizes = grow(np.array([row.depth for row in rows]), one, one.state())
+        means, sizes = grow(np.array([model.depth for model in models]), one, one.state())
         return shares_of(np.rint(means * sizes), sizes, loss)

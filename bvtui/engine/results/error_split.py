@@ -1,4 +1,4 @@
-"""The numbers of each row of a sweep, and how far they can be trusted."""
+"""The numbers of each candidate of a sweep, and how far they can be trusted."""
 
 import math
 from collections.abc import Callable, Mapping, Sequence
@@ -189,7 +189,7 @@ def _finite(value: float | None) -> float | None:
     return value if value is not None and math.isfinite(value) else None
 
 
-def admit_impossible(row: CandidateResult) -> CandidateResult:
+def admit_impossible(candidate: CandidateResult) -> CandidateResult:
     """Where a probability of zero has met its class, say that the log loss is infinite."""
 
     def endless(value: float) -> float:
@@ -212,7 +212,9 @@ def admit_impossible(row: CandidateResult) -> CandidateResult:
             find_limit=_endless_limit,
         )
 
-    return replace(row, train=endless(row.train), range=admit(row.range), x0=row.x0 and admit(row.x0))
+    return replace(
+        candidate, train=endless(candidate.train), range=admit(candidate.range), x0=candidate.x0 and admit(candidate.x0)
+    )
 
 
 def _endless_limit() -> Limit:

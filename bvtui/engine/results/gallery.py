@@ -12,20 +12,20 @@ CLOUD, COLUMNS = 400, 128  # and this many, at no more points of the curve than 
 class Gallery:
     """It keeps the map's points and then the curve's."""
 
-    def __init__(self, rows: int, scopes: int, test_points: TestPoints) -> None:
+    def __init__(self, candidates: int, scopes: int, test_points: TestPoints) -> None:
         mapped, points = (part.stop - part.start for part in (test_points.map, test_points.curve))
         self.map, self.curve = slice(0, mapped), slice(mapped, mapped + points)
         self.columns = np.unique(np.linspace(0, points - 1, min(points, COLUMNS)).round().astype(int))
-        self.first = np.zeros((rows, mapped + points, WHOLE))
-        self.cloud = np.zeros((rows, len(self.columns), CLOUD))
-        self.newest = np.zeros((rows, mapped + points))
-        self.wildest = np.zeros((rows, scopes), dtype=np.int64)  # the dataset with the largest error
-        self.wildest_fit = np.zeros((rows, scopes, mapped + points))
+        self.first = np.zeros((candidates, mapped + points, WHOLE))
+        self.cloud = np.zeros((candidates, len(self.columns), CLOUD))
+        self.newest = np.zeros((candidates, mapped + points))
+        self.wildest = np.zeros((candidates, scopes), dtype=np.int64)  # the dataset with the largest error
+        self.wildest_fit = np.zeros((candidates, scopes, mapped + points))
         self.count = 0
-        self._worst = np.full((rows, scopes), -np.inf)
+        self._worst = np.full((candidates, scopes), -np.inf)
 
     def add(self, fits: Array, errors: Array) -> None:
-        """`fits` are (rows, drawn points, datasets), and `errors` (rows, scopes, datasets)."""
+        """`fits` are (candidates, drawn points, datasets), and `errors` (candidates, scopes, datasets)."""
         start, self.count = self.count, self.count + fits.shape[-1]
         if start < WHOLE:
             self.first[..., start : self.count] = fits[..., : WHOLE - start]
@@ -40,11 +40,11 @@ class Gallery:
             )
             self._worst = np.maximum(self._worst, errors.max(axis=-1))
 
-    def fit(self, row: int, index: int) -> Array:
-        """That of one of the first datasets, the newest, or the row's wildest."""
-        kept = dict(zip(self.wildest[row].tolist(), self.wildest_fit[row], strict=True))
-        kept[self.count - 1] = self.newest[row]
-        kept.update(enumerate(self.first[row].T[: self.count]))
+    def fit(self, candidate: int, index: int) -> Array:
+        """That of one of the first datasets, the newest, or the candidate's wildest."""
+        kept = dict(zip(self.wildest[candidate].tolist(), self.wildest_fit[candidate], strict=True))
+        kept[self.count - 1] = self.newest[candidate]
+        kept.update(enumerate(self.first[candidate].T[: self.count]))
         return np.array(kept[index])
 
 

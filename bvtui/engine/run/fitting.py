@@ -1,4 +1,4 @@
-"""Fit the rows of a sweep that share their work."""
+"""Fit the candidates of a sweep that share their work."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace

@@ -108,7 +108,7 @@ class Run(Stepper[Outcome]):
     @property
     def _suits_threads(self) -> bool:
         """They start at once and copy nothing, so they beat processes wherever numpy frees the GIL."""
-        return all(row.model.frees_gil(row.source) for row in self._plan.candidates)
+        return all(candidate.model.frees_gil(candidate.source) for candidate in self._plan.candidates)
 
     def _threads(self, count: int) -> int:
         """An animation's small steps get none, since they would compete with its frames."""

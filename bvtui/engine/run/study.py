@@ -60,9 +60,12 @@ class Study:
 
     def _batch_size(self) -> int:
         """A power of two, so that batches end where tiles of draws do, and small enough to stay in the cache."""
-        rows = self.plan.candidates
-        n, inputs = max(row.source.n for row in rows), max(row.source.dimension for row in rows)
-        terms = max(row.model.size(row.source) for row in rows)
+        candidates = self.plan.candidates
+        n, inputs = (
+            max(candidate.source.n for candidate in candidates),
+            max(candidate.source.dimension for candidate in candidates),
+        )
+        terms = max(candidate.model.size(candidate.source) for candidate in candidates)
         fitting = min(131_072 // n, 1_000_000 // (n * inputs), 2_000_000 // (terms * max(n, min(terms, 200))))
         return _power_of_two(min(fitting, 600_000 // self.numbers(), int(LONGEST_BATCH / self.cost), 2048))
 

@@ -5,7 +5,7 @@ import numpy as np
 from bvtui.arrays import Array
 
 FEWEST = 30
-MARGIN = 3  # standard errors; two would crown one of several equal rows too often
+MARGIN = 3  # standard errors; two would crown one of several equal candidates too often
 
 
 def clearly_below(low: Array, high: Array, floor: float = 0, gap: float | None = None, count: int = 0) -> bool:

@@ -93,9 +93,9 @@ class Choice(Picklable):
     def to_dict(self) -> dict[str, Any]:
         """What `bvtui choose --format json` prints."""
         dump = self.experiment.option(self.sweep).kind.dump
-        rows = [_strict(row) | {"value": dump(row.value)} for row in self.rows]
+        candidates = [_strict(candidate) | {"value": dump(candidate.value)} for candidate in self.rows]
         head = preamble(self.experiment, self.datasets)
-        return {**head, "folds": self.folds, "sweep": self.sweep, "rows": rows, "chosen": _strict(self.chosen)}
+        return {**head, "folds": self.folds, "sweep": self.sweep, "rows": candidates, "chosen": _strict(self.chosen)}
 
 
 def _strict(record: CandidateScore | Chosen) -> dict[str, Any]:
@@ -113,13 +113,15 @@ def _settled(values: Array) -> bool:
 
 
 def favourite(choice: Choice) -> int:
-    """The row that is picked most often."""
-    return max(range(len(choice.rows)), key=lambda row: choice.rows[row].picked)
+    """The candidate that is picked most often."""
+    return max(range(len(choice.rows)), key=lambda candidate: choice.rows[candidate].picked)
 
 
 def best_to_keep(choice: Choice) -> int:
-    """The row with the lowest median true error."""
-    return min(range(len(choice.rows)), key=lambda row: max(choice.rows[row].median or 0, choice.accumulator.floor))
+    """The candidate with the lowest median true error."""
+    return min(
+        range(len(choice.rows)), key=lambda candidate: max(choice.rows[candidate].median or 0, choice.accumulator.floor)
+    )
 
 
 def flatters(choice: Choice) -> bool:

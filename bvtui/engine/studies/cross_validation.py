@@ -34,7 +34,7 @@ def _check(experiment: Experiment, folds: int) -> None:
     knob, points = experiment.sweep.knob, experiment.source.size
     if knob in experiment.source.options and knob != "seen":
         raise InputError(
-            f"its rows differ in {knob}, which one dataset cannot choose; sweep one of the model's knobs", "sweep"
+            f"its candidates differ in {knob}, which one dataset cannot choose; sweep one of the model's knobs", "sweep"
         )
     if not 2 <= folds <= min(points, MOST_FOLDS):
         most = f"the {points:,} points" if points <= MOST_FOLDS else f"{MOST_FOLDS:,}"

@@ -61,14 +61,14 @@ class Result(Picklable):
         experiment = self.experiment
         rows = [
             {
-                "value": experiment.option(self.sweep).kind.dump(row.value),
-                "train": row.train if np.isfinite(row.train) else None,
-                "ill_conditioned": row.ill_conditioned,
-                "unconverged": row.unconverged,
-                "range": row.range.to_dict(limit),
-                "x0": row.x0 and row.x0.to_dict(limit),
+                "value": experiment.option(self.sweep).kind.dump(candidate.value),
+                "train": candidate.train if np.isfinite(candidate.train) else None,
+                "ill_conditioned": candidate.ill_conditioned,
+                "unconverged": candidate.unconverged,
+                "range": candidate.range.to_dict(limit),
+                "x0": candidate.x0 and candidate.x0.to_dict(limit),
             }
-            for row in self.rows
+            for candidate in self.rows
         ]
         return {**preamble(experiment, self.datasets), "sweep": self.sweep, "rows": rows}
 

@@ -12,22 +12,22 @@ FIRST = 16  # datasets that are kept whole
 
 @dataclass(frozen=True, eq=False)
 class Pick:
-    """One dataset's cross-validation. Arrays have a value for each row."""
+    """One dataset's cross-validation. Arrays have a value for each candidate."""
 
     index: int
     cv: Array
     cv_se: Array
     errors: Array | None  # the true test error of the fit to all the points
     winner: int
-    simplest: int | None  # within one standard error of the winner; None where the rows have no such order
+    simplest: int | None  # within one standard error of the winner; None where the candidates have no such order
 
 
 class Picks:
-    def __init__(self, rows: int, complexity_sign: int, floor: float) -> None:
+    def __init__(self, candidates: int, complexity_sign: int, floor: float) -> None:
         """Scores that differ by less than `floor` are equal but for rounding."""
         self._complexity_sign, self.floor = complexity_sign, floor
         self.cv, self.errors, self.picked, self.picked_1se = Mean(), Mean(), Mean(), Mean()
-        self.cvs, self.true_errors = Distribution((rows,), (0.4, 0.6)), Distribution((rows,), (0.4, 0.6))
+        self.cvs, self.true_errors = Distribution((candidates,), (0.4, 0.6)), Distribution((candidates,), (0.4, 0.6))
         self.chosen = Mean()  # the winner's score, and its true error
         self.chosen_values = Distribution((2,), (0.4, 0.6))
         self.kept: tuple[Pick, ...] = ()  # the first few, and the newest
@@ -37,17 +37,17 @@ class Picks:
         return self.cv.count
 
     def add(self, scores: Array, errors: Array | None) -> None:
-        """`scores` is (folds, rows, datasets), and `errors` is (rows, datasets)."""
-        start, (folds, rows, count) = self.count, scores.shape
+        """`scores` is (folds, candidates, datasets), and `errors` is (candidates, datasets)."""
+        start, (folds, candidates, count) = self.count, scores.shape
         cv, cv_se = scores.mean(axis=0), scores.std(axis=0, ddof=1) / np.sqrt(folds)
-        each, order = np.arange(count), np.arange(rows)[:: self._complexity_sign or 1]  # the simplest first
+        each, order = np.arange(count), np.arange(candidates)[:: self._complexity_sign or 1]  # the simplest first
         winners = order[(cv[order] <= cv.min(axis=0) * (1 + 1e-12) + self.floor).argmax(axis=0)]
         simplest = order[(cv[order] <= (cv + cv_se)[winners, each] * (1 + 1e-12) + self.floor).argmax(axis=0)]
         chosen = np.array([cv[winners, each], np.zeros(count) if errors is None else errors[winners, each]])
         self.cv.add(cv)
         self.cvs.add(cv)
-        self.picked.add(np.arange(rows)[:, None] == winners)
-        self.picked_1se.add(np.arange(rows)[:, None] == simplest)
+        self.picked.add(np.arange(candidates)[:, None] == winners)
+        self.picked_1se.add(np.arange(candidates)[:, None] == simplest)
         self.chosen.add(chosen)
         self.chosen_values.add(chosen)
         if errors is not None:

@@ -1,4 +1,4 @@
-"""Which row is best, and what is wrong with the others. Every word of diagnosis comes from here."""
+"""Which candidate is best, and what is wrong with the others. Every word of diagnosis comes from here."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -11,42 +11,46 @@ from bvtui.engine.results.limit import Limit
 from bvtui.engine.stats.comparison import FEWEST, MARGIN, clearly_below, least_mean, median_interval
 from bvtui.engine.studies.decomposition import Result
 
-# The first two need a better row, and a knob that is known to set flexibility. The rest only compare the terms.
+# The first two need a better candidate, and a knob that is known to set flexibility. The rest only compare the terms.
 Diagnosis = Literal["underfit", "overfit", "floor", "bias", "variance", "unclear"]
-RIDGE = 4  # with a row this many times worse on the way, the better one lies beyond a peak, as in double descent
+RIDGE = 4  # with a candidate this many times worse on the way, the better one lies beyond a peak, as in double descent
 LEAST_TRAIN = 0.1  # of its test error; a fit that is closer than this to its points is not too stiff
-LEAST_VARYING = 0.25  # of its extra error; a flexible row can also lose by bias, as few votes do under log loss
+LEAST_VARYING = 0.25  # of its extra error; a flexible candidate can also lose by bias, as few votes do under log loss
 
 
 class Ranking:
-    """The rows' order in the long run, as far as this run and the known limits show it."""
+    """The candidates' order in the long run, as far as this run and the known limits show it."""
 
     def __init__(self, result: Result, scope: str, limits: Sequence[Limit | None] = ()) -> None:
         self.result, self.scope = result, scope
-        self.splits = [row.scope(scope) for row in result.rows]
+        self.splits = [candidate.scope(scope) for candidate in result.rows]
         self.limits = list(limits) or [None] * len(self.splits)
         self.by_median = all(split.infinite for split in self.splits)
-        self.expected = [self._expected(row) for row in range(len(self.splits))]
+        self.expected = [self._expected(candidate) for candidate in range(len(self.splits))]
         self.leader = int(np.argmin(self.expected))
         self._errors = result.estimates.case_errors(scope)
 
-    def _expected(self, row: int) -> float:
-        split, limit = self.splits[row], self.limits[row]
+    def _expected(self, candidate: int) -> float:
+        split, limit = self.splits[candidate], self.limits[candidate]
         if split.infinite:
             return split.median if self.by_median else np.inf
         return limit.total if limit else split.formula
 
     @cached_property
     def rivals(self) -> tuple[int, ...]:
-        """The rows that cannot yet be told from the leader."""
-        return tuple(row for row in range(len(self.splits)) if row != self.leader and not self.beats(self.leader, row))
+        """The candidates that cannot yet be told from the leader."""
+        return tuple(
+            candidate
+            for candidate in range(len(self.splits))
+            if candidate != self.leader and not self.beats(self.leader, candidate)
+        )
 
     @property
     def best(self) -> int | None:
         return None if self.rivals else self.leader
 
     def beats(self, low: int, high: int) -> bool:
-        """A row whose own mean is in doubt beats nothing, since its wild datasets may be still to come."""
+        """A candidate whose own mean is in doubt beats nothing, since its wild datasets may be still to come."""
         result, ours, theirs = self.result, self.splits[low], self.splits[high]
         if result.datasets < FEWEST or self.expected[low] >= self.expected[high] or not result.rows[low].sound:
             return False
@@ -58,7 +62,7 @@ class Ranking:
             return True
         if ours.formula_se is None or self._errors.shape[1] < FEWEST:
             return False
-        # The pairs' own standard error knows nothing of how far this row's had to be widened.
+        # The pairs' own standard error knows nothing of how far this candidate's had to be widened.
         own, unpaired = ours.formula_se, theirs.integration_se
         if (shared := result.estimates.integration_gap(low, high, self.scope)) is not None:
             own, unpaired = np.sqrt(max(own**2 - ours.integration_se**2, 0)), shared
@@ -67,66 +71,72 @@ class Ranking:
         gap = theirs.formula - ours.formula
         return clearly_below(self._errors[low], self._errors[high], floor, gap, result.estimates.cases)
 
-    def _most(self, row: int) -> float:
-        split, limit = self.splits[row], self.limits[row]
+    def _most(self, candidate: int) -> float:
+        split, limit = self.splits[candidate], self.limits[candidate]
         if limit:
             return limit.total + MARGIN * limit.total_se
         return np.inf if split.formula_se is None else split.formula + MARGIN * split.formula_se
 
-    def _least(self, row: int) -> float:
-        split, limit = self.splits[row], self.limits[row]
+    def _least(self, candidate: int) -> float:
+        split, limit = self.splits[candidate], self.limits[candidate]
         if split.infinite:
             return np.inf
         if limit:
             return limit.total - MARGIN * limit.total_se
-        least = least_mean(self._errors[row]) - MARGIN * split.integration_se
+        least = least_mean(self._errors[candidate]) - MARGIN * split.integration_se
         return max(least, split.lower_bound)
 
-    def better(self, row: int) -> int | None:
-        """The best of the rows that clearly beat this one."""
+    def better(self, candidate: int) -> int | None:
+        """The best of the candidates that clearly beat this one."""
         ahead = sorted(range(len(self.splits)), key=lambda other: self.expected[other])
-        return next((other for other in ahead if self.beats(other, row)), None)
+        return next((other for other in ahead if self.beats(other, candidate)), None)
 
-    def terms(self, row: int) -> tuple[float, float, float]:
+    def terms(self, candidate: int) -> tuple[float, float, float]:
         """Bias², variance and noise: in the long run where that is known, and otherwise so far."""
-        split, limit = self.splits[row], self.limits[row]
+        split, limit = self.splits[candidate], self.limits[candidate]
         if limit and not limit.infinite:
             return limit.bias2, limit.variance, split.noise_part
         return split.bias_part, split.variance, split.noise_part
 
-    def diagnosis(self, row: int) -> Diagnosis:
-        if not self.result.rows[row].sound:
+    def diagnosis(self, candidate: int) -> Diagnosis:
+        if not self.result.rows[candidate].sound:
             return "unclear"
-        return self._direction(row) or self._larger_term(row)
+        return self._direction(candidate) or self._larger_term(candidate)
 
-    def _direction(self, row: int) -> Diagnosis | None:
-        experiment, mine = self.result.experiment, self.result.rows[row]
+    def _direction(self, candidate: int) -> Diagnosis | None:
+        experiment, mine = self.result.experiment, self.result.rows[candidate]
         complexity_sign = experiment.option(experiment.sweep.knob).complexity_sign
-        better = self.better(row) if complexity_sign else None
+        better = self.better(candidate) if complexity_sign else None
         if better is None:
             return None
-        way = 1 if better > row else -1
-        behind = range(row - way, -1 if way > 0 else len(self.splits), -way)
-        if any(self.expected[other] < self.expected[row] and not self.beats(better, other) for other in behind):
+        way = 1 if better > candidate else -1
+        behind = range(candidate - way, -1 if way > 0 else len(self.splits), -way)
+        if any(self.expected[other] < self.expected[candidate] and not self.beats(better, other) for other in behind):
             return None  # the lowest error may lie the other way
         if way != complexity_sign:
-            excess, varying = self.expected[row] - self.expected[better], self.terms(row)[1] - self.terms(better)[1]
-            biased = not self.splits[row].infinite and varying < LEAST_VARYING * excess
+            excess, varying = (
+                self.expected[candidate] - self.expected[better],
+                self.terms(candidate)[1] - self.terms(better)[1],
+            )
+            biased = not self.splits[candidate].infinite and varying < LEAST_VARYING * excess
             return None if biased else "overfit"
-        if any(self.expected[other] > RIDGE * self.expected[row] for other in range(row + way, better, way)):
+        if any(
+            self.expected[other] > RIDGE * self.expected[candidate] for other in range(candidate + way, better, way)
+        ):
             return None
         stiff = (
-            mine.train >= LEAST_TRAIN * (mine.range.formula - mine.range.noise_part) and not self.splits[row].infinite
+            mine.train >= LEAST_TRAIN * (mine.range.formula - mine.range.noise_part)
+            and not self.splits[candidate].infinite
         )
         return "underfit" if stiff else None
 
-    def _larger_term(self, row: int) -> Diagnosis:
-        split, limit, count = self.splits[row], self.limits[row], self.result.datasets
+    def _larger_term(self, candidate: int) -> Diagnosis:
+        split, limit, count = self.splits[candidate], self.limits[candidate], self.result.datasets
         if split.infinite:
             return "variance"
         if not split.is_split or (split.bias_part < -split.bias2_floor and split.settled):
             return "unclear"
-        bias2, variance, noise = self.terms(row)
+        bias2, variance, noise = self.terms(candidate)
         if limit:
             doubt = 2 * MARGIN * limit.total_se + 0.02 * (bias2 + variance)
         elif split.formula_se is not None:
@@ -142,7 +152,7 @@ class Ranking:
 
 
 def noise_ceiling(splits: Sequence[ErrorSplit]) -> float | None:
-    """No bias is negative, so the noise is under every row's bias + noise, once its standard error is allowed for."""
+    """No bias is negative, so the noise is below every candidate's bias + noise, give or take its error."""
     bounds = []
     for split in splits:
         if split.bias_includes_noise and split.formula_se:

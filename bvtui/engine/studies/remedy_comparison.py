@@ -56,7 +56,7 @@ class RemedyComparison:
 
 
 def alone(experiment: Experiment) -> Experiment:
-    """The selected row as an experiment of its own, tested on the same labels."""
+    """The selected candidate as an experiment of its own, tested on the same labels."""
     nodes = max(needs.nodes for needs in experiment.plan.quadrature_needs)
     sweep = Sweep("seed", (experiment.source.seed,))
     return replace(experiment, chosen_sweep=sweep, least_nodes=nodes, mapped=False)

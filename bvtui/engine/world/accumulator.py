@@ -1,4 +1,4 @@
-"""Everything that is remembered about a world's datasets. Arrays lead with (rows, scopes) unless they say."""
+"""Everything that is remembered about a world's datasets. Arrays lead with (candidates, scopes) unless they say."""
 
 import numpy as np
 
@@ -58,7 +58,7 @@ class WorldAccumulator(Accumulator):
         return np.sqrt(self.luck.mean / self.count) if self.luck.count else np.asarray(self.terms.standard_error[GAP])
 
     def bias(self, average: Array) -> Array:
-        """(rows, targets): what the central prediction loses beyond the noise."""
+        """(candidates, targets): what the central prediction loses beyond the noise."""
         if self.loss.quadratic:
             return average**2
         return np.asarray(self.loss.expected(self.oracle.truth, self.loss.centre(average)) - self.oracle.sigma**2)

@@ -1,4 +1,4 @@
-"""The rows' numbers, from what is remembered about a world's datasets."""
+"""The candidates' numbers, from what is remembered about a world's datasets."""
 
 from collections.abc import Callable
 from functools import partial
@@ -121,7 +121,7 @@ def _results(accumulator: WorldAccumulator, limits: Callable[[int, str], Limit |
 
 
 def _rounding(accumulator: WorldAccumulator) -> tuple[Array, np.ndarray]:
-    """For each row, the size of what is only rounding error, and whether that could reach its third digit.
+    """For each candidate, the size of what is only rounding error, and whether that could reach its third digit.
 
     Without noise, a perfect fit is nothing but rounding error, so there it only counts beside the truth's size.
     """

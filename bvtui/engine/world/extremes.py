@@ -13,10 +13,10 @@ NEARBY = 4  # on the window, over n: two spacings of the data
 
 class Extremes:
     def __init__(self, oracle: Oracle, sizes: Array) -> None:
-        rows, test_points = oracle.truth.shape
-        self.largest = Largest((rows, 2), TAIL)  # errors
-        self.wildest_fit = np.zeros((rows, 2, test_points))  # of the dataset with the largest, as f̂ − f
-        self.worst_nearby = np.zeros(rows)  # the largest squared error at any target near x₀
+        candidates, test_points = oracle.truth.shape
+        self.largest = Largest((candidates, 2), TAIL)  # errors
+        self.wildest_fit = np.zeros((candidates, 2, test_points))  # of the dataset with the largest, as f̂ − f
+        self.worst_nearby = np.zeros(candidates)  # the largest squared error at any target near x₀
         t, probe = oracle.test_points.t, oracle.test_points.probe
         reach = NEARBY / sizes[:, None] ** (1 / len(t)) / len(t)
         near = abs(t - t[:, probe, None]).max(axis=0) <= reach

@@ -22,7 +22,7 @@ FEW_SETS = 1.18  # Student's t over the normal, at 95% and seven degrees of free
 
 @dataclass(frozen=True, eq=False)
 class Oracle:
-    """Arrays are (rows, targets)."""
+    """Arrays are (candidates, targets)."""
 
     test_points: TestPoints
     truth: Array
@@ -34,24 +34,26 @@ class Oracle:
 
     @cached_property
     def noise(self) -> Array:
-        """(rows, scopes): the mean of σ². Taking it about σ(x₀)² leaves a constant σ unrounded."""
+        """(candidates, scopes): the mean of σ². Taking it about σ(x₀)² leaves a constant σ unrounded."""
         at_probe = self.sigma[:, self.test_points.probe, None] ** 2
         return np.asarray(at_probe + (self.sigma**2 - at_probe) @ self.scopes.T)
 
     @cached_property
     def signal(self) -> Array:
-        """(rows,): the variance of the truth over x."""
+        """(candidates,): the variance of the truth over x."""
         apart = self.truth - self.truth[:, :1]
         return np.asarray((apart - (apart @ self.scopes[0])[:, None]) ** 2 @ self.scopes[0])
 
     @cached_property
     def same_noise(self) -> list[slice]:
-        """The runs of rows that have one σ."""
-        runs = [list(run) for _, run in groupby(range(len(self.sigma)), lambda row: self.sigma[row].tobytes())]
+        """The runs of candidates that have one σ."""
+        runs = [
+            list(run) for _, run in groupby(range(len(self.sigma)), lambda candidate: self.sigma[candidate].tobytes())
+        ]
         return [slice(run[0], run[-1] + 1) for run in runs]
 
     def integration_error(self, values: Array) -> Array:
-        """The standard error of averaging (rows, targets) of something ragged."""
+        """The standard error of averaging (candidates, targets) of something ragged."""
         test_points = self.test_points
         weights, values = test_points.weights[test_points.nodes], values[:, test_points.nodes]
         if test_points.aligned:

@@ -22,7 +22,7 @@ Span = tuple[float, float]
 
 
 def place(worlds: Sequence[World], needs: Sequence[QuadratureNeeds], mapped: bool) -> TestPoints:
-    """For a sweep's rows. It refuses a truth, a σ or a feature that is not finite."""
+    """For a sweep's candidates. It refuses a truth, a σ or a feature that is not finite."""
     world = max(worlds, key=lambda world: world.dimension)
     several, aligned = world.dimension > 1, False
     if several:
@@ -68,7 +68,7 @@ def _rule(worlds: Sequence[World], needs: Sequence[QuadratureNeeds]) -> tuple[Ar
     world, nodes = worlds[0], max(need.nodes for need in needs)
     span = _tested(world, max(need.degree for need in needs))
     normal = world.design == "normal" and not world.test_range
-    sigmas = [(row.sigma, "sigma") for row in worlds if isinstance(row.sigma, Function)]
+    sigmas = [(candidate.sigma, "sigma") for candidate in worlds if isinstance(candidate.sigma, Function)]
     features = [(feature, "features") for need in needs for feature in need.features]
     named = tuple(dict.fromkeys([(world.truth, "truth"), *sigmas, *features]))
     if world.test_range:
@@ -76,7 +76,7 @@ def _rule(worlds: Sequence[World], needs: Sequence[QuadratureNeeds]) -> tuple[Ar
     if normal:
         nodes = 2 * nodes + 32
 
-    stepped = {row.n for row, need in zip(worlds, needs, strict=True) if need.stepped}
+    stepped = {candidate.n for candidate, need in zip(worlds, needs, strict=True) if need.stepped}
     on_grid = bool(stepped) and not world.random_design
     edges = _half_cells(stepped) if on_grid else np.zeros(0)
     aligned = bool(len(edges))

@@ -17,10 +17,10 @@ ERROR, NOISE, CROSS, GAP = range(4)
 @dataclass(frozen=True, eq=False)
 class Scores:
     start: int  # the index of the first dataset
-    deviation: Array  # (rows, targets, datasets): f̂ − f; for classes, f is the probability of the second
-    terms: Array  # (ERROR to GAP, rows, scopes, datasets)
+    deviation: Array  # (candidates, targets, datasets): f̂ − f; for classes, f is the probability of the second
+    terms: Array  # (ERROR to GAP, candidates, scopes, datasets)
     fits: Fits
-    luck: Array | None = None  # (rows, scopes, datasets): for classes, the variance of the gap over fresh labels
+    luck: Array | None = None  # (candidates, scopes, datasets): for classes, the variance of the gap over fresh labels
 
     @property
     def errors(self) -> Array:
@@ -37,15 +37,15 @@ def score_quantities(fits: Fits, label_noise: Array, oracle: Oracle, start: int)
     nodes, probe = oracle.test_points.nodes, oracle.test_points.probe
     deviation -= oracle.truth[..., None]
     terms = np.empty((4, len(deviation), 2, deviation.shape[-1]))
-    for row, out in zip(deviation, terms[ERROR], strict=True):
-        np.matmul(scopes, row * row, out=out)
+    for candidate, out in zip(deviation, terms[ERROR], strict=True):
+        np.matmul(scopes, candidate * candidate, out=out)
     squares = label_noise**2
-    for rows in oracle.same_noise:
-        sigma = oracle.sigma[rows.start]
+    for candidates in oracle.same_noise:
+        sigma = oracle.sigma[candidates.start]
         weighted = label_noise * (-2 * sigma * scopes.sum(axis=0))[:, None]
-        np.einsum("rgb,gb->rb", deviation[rows, nodes], weighted[nodes], out=terms[CROSS, rows, 0])
-        np.multiply(deviation[rows, probe], weighted[probe], out=terms[CROSS, rows, 1])
-        terms[NOISE, rows] = (scopes * sigma**2) @ squares
+        np.einsum("rgb,gb->rb", deviation[candidates, nodes], weighted[nodes], out=terms[CROSS, candidates, 0])
+        np.multiply(deviation[candidates, probe], weighted[probe], out=terms[CROSS, candidates, 1])
+        terms[NOISE, candidates] = (scopes * sigma**2) @ squares
     terms[GAP] = terms[NOISE] - oracle.noise[..., None] + terms[CROSS]
     return Scores(start, deviation, terms, fits)
 

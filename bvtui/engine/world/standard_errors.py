@@ -1,4 +1,4 @@
-"""Whether a run's standard error can be believed, and how much wider it has to be. Arrays are (rows, scopes)."""
+"""Whether a run's standard error can be believed, and how much wider it has to be. Arrays are (candidates, scopes)."""
 
 import math
 
@@ -35,7 +35,7 @@ def integration_errors(accumulator: WorldAccumulator) -> Array:
 
 
 def integration_gap(accumulator: WorldAccumulator, low: int, high: int) -> float:
-    """The same for the difference of two rows, which are tested at the same x."""
+    """The same for the difference of two candidates, which are tested at the same x."""
     curves = _error_curves(accumulator)
     return float(accumulator.oracle.integration_error(curves[[low, high]] - curves[[high, low]]).max())
 
@@ -49,9 +49,14 @@ def standard_errors(accumulator: WorldAccumulator, floor: Array, integration: Ar
     error, sampling = accumulator.terms.mean[ERROR], accumulator.terms.standard_error[ERROR]
     if accumulator.count < FEWEST_TO_SETTLE:
         return np.full(error.shape, np.nan)
-    rows = accumulator.plan.candidates
-    tails = np.array([[row.tails(accumulator.plan.loss)] for row in rows])
-    fixed = np.array([[not (row.source.random_design or row.source.noisy or row.model.random)] for row in rows])
+    candidates = accumulator.plan.candidates
+    tails = np.array([[candidate.tails(accumulator.plan.loss)] for candidate in candidates])
+    fixed = np.array(
+        [
+            [not (candidate.source.random_design or candidate.source.noisy or candidate.model.random)]
+            for candidate in candidates
+        ]
+    )
 
     largest = accumulator.extremes.largest.values[..., -min(TAIL, math.isqrt(accumulator.count) + 2) :]
     index = np.where(tails == "light", 0, tail_index(largest, accumulator.errors.median()))

@@ -45,7 +45,7 @@ class WorldStudy(DecompositionStudy):
         if selected.slice > inputs:
             raise InputError(f"'{selected.slice}' is more than the number of inputs, {inputs}", "slice")
         if (size := sum(one.source.n * one.model.size(one.source) for one in plan.candidates)) > MAX_SIZE:
-            summed = f"n × terms, summed over the sweep's {len(plan.candidates)} rows"
+            summed = f"n × terms, summed over the sweep's {len(plan.candidates)} candidates"
             raise InputError(f"{summed}, is {size:,}; the limit is {MAX_SIZE:,}", "n")
         try:
             oracle_of(plan)

@@ -28,7 +28,7 @@ class Pointer:
 
     def value(self, fraction: float) -> float:
         """The x this far across the plot, or the index of the nearest row."""
-        if self.sets == "row":
+        if self.sets == "candidate":
             return int(np.abs(self.axis.place([x for x, _ in self.axis.marks]) - fraction).argmin())
         return self.axis.low + fraction * (self.axis.high - self.axis.low)
 

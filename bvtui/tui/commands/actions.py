@@ -128,7 +128,7 @@ MOVES = [
     *_pair("left h", "right l", editing.nudge, "←→", "change it"),
     Action("enter", editing.enter, "Enter", "type a value"),
     *_pair("shift+tab", "tab", Controller.switch_focus, "Tab", ""),
-    *_pair("[", "]", Controller.step_row, "[ ]", "previous and next row"),
+    *_pair("[", "]", Controller.step_candidate, "[ ]", "previous, next candidate"),
     Action(",", lambda c: editing.nudge(c, -1, "x0"), applies=_has_probe),
     Action(";", lambda c: editing.nudge(c, 1, "x0"), ", ;", "move x₀", _has_probe),
     *_pair("- _", "+ =", _speed, "+ -", "faster, slower"),

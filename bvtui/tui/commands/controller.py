@@ -130,7 +130,7 @@ class Controller:
         """Off the event loop. What the job returns is told, as is why it refused."""
         self.host.background_io.save(job, lambda saved: self.do(lambda: self.tell(saved.result())))
 
-    def step_row(self, by: int) -> None:
+    def step_candidate(self, by: int) -> None:
         experiment = self.session.experiment
         self.session.adopt(experiment.select(experiment.selected + by))
 

@@ -97,7 +97,7 @@ def click_panel(c: Controller, what: str, value: float, up: float | None) -> Non
     if what == "probe":
         if c.session.experiment.source.point:
             c.session.adopt(move_probe(c.session.experiment, value, up))
-    elif what == "row":
+    elif what == "candidate":
         c.session.adopt(c.session.experiment.select(int(value)))
     elif value == c.remedy:
         enter(c)

@@ -61,7 +61,7 @@ def control(experiment: Experiment, settings: ViewSettings, name: str) -> Contro
         sweep, knobs = experiment.sweep, ", ".join(experiment.sweepable[:12])
         shown = f"{experiment.option(sweep.knob).label} {str(sweep).partition('=')[2]}"
         return Control(
-            name, shown, str(sweep), f"A row for each value, as in n=10..1000 or degree=0,1,9. Knobs: {knobs}."
+            name, shown, str(sweep), f"A candidate for each value, as in n=10..1000 or degree=0,1,9. Knobs: {knobs}."
         )
     if name == FOLDS:
         folds = str(settings.folds or usual_folds(experiment))

@@ -14,7 +14,7 @@ from bvtui.views.common.chart import Chart, Series
 from bvtui.views.common.class_map import map_chart
 from bvtui.views.common.fits_chart import fits_axes, ranges, smooth
 from bvtui.views.common.scene import Scene
-from bvtui.views.common.text import row_name
+from bvtui.views.common.text import candidate_name
 from bvtui.views.wording import wording
 
 
@@ -44,7 +44,7 @@ def _points(scene: Scene, x: Array, y: Array, wild: np.ndarray) -> list[Series]:
 
 
 def _curves(scene: Scene) -> Chart:
-    """The winner's fit, and the selected row's where that is another."""
+    """The winner's fit, and the selected candidate's where that is another."""
     result, pick, selected = scene.result, scene.pick, scene.experiment.selected
     series = []
     if scene.count:
@@ -52,9 +52,9 @@ def _curves(scene: Scene) -> Chart:
         roles = {selected: "mean"}
         if pick:
             roles[pick.winner] = "best"
-        for row, role in roles.items():
-            fit = smooth(result, result.plots.dataset(row, index).fit)
-            series.append(Series("weave", role, *fit, row_name(scene, row)))
+        for candidate, role in roles.items():
+            fit = smooth(result, result.plots.dataset(candidate, index).fit)
+            series.append(Series("weave", role, *fit, candidate_name(scene, candidate)))
         dataset = result.plots.dataset(selected, index)
         series += _points(scene, dataset.x, dataset.y, dataset.outliers)
     if scene.revealed and (truth := result.plots.curves.truth) is not None:
@@ -67,14 +67,14 @@ def _curves(scene: Scene) -> Chart:
 
 
 def _map(scene: Scene) -> Chart:
-    """The selected row's regions. A mark covers each point that the first fold holds out."""
-    row, index = scene.experiment.selected, scene.pick.index if scene.pick else 0
+    """The selected candidate's regions. A mark covers each point that the first fold holds out."""
+    candidate, index = scene.experiment.selected, scene.pick.index if scene.pick else 0
     layers = ("truth", "fits", "points") if scene.revealed else ("fits", "points")
-    chart = map_chart(replace(scene, settings=replace(scene.settings, show=layers)), row, index)
+    chart = map_chart(replace(scene, settings=replace(scene.settings, show=layers)), candidate, index)
     title = f"{repeat_name(scene).capitalize()} · {chart.title}" + ("" if scene.revealed else " · truth hidden")
     if not scene.count:
         return replace(chart, title=title)
-    points = scene.result.plots.map(row, index).points
+    points = scene.result.plots.map(candidate, index).points
     assert points is not None
     x, y = points[:, _held(scene, points.shape[1])]
     return replace(chart, title=title, series=[*chart.series, Series("marks", "ghost", x, y, _fold_label(scene))])

@@ -80,7 +80,9 @@ def picks_table(scene: Scene, columns: int) -> TextTable:
     """Where room is short, the winner's row is left to the sentence."""
     choice, pick, experiment = scene.choice, scene.pick, scene.experiment
     rows = len(experiment.candidates)
-    table = TextTable("What is picked", _with_rows([_names(scene)], rows), picks="row", selected=experiment.selected)
+    table = TextTable(
+        "What is picked", _with_rows([_names(scene)], rows), picks="candidate", selected=experiment.selected
+    )
     if not choice or not pick:
         return table
     key = wording(experiment).copies()

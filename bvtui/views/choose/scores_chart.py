@@ -9,7 +9,7 @@ from bvtui.views.common.scene import Scene
 from bvtui.views.common.sweep_charts import curve
 from bvtui.views.common.text import knob_label
 
-TALLEST = 12  # times the winner's score and its standard error; a worse row leaves the frame
+TALLEST = 12  # times the winner's score and its standard error; a worse candidate leaves the frame
 
 
 def _axis(scene: Scene, pick: Pick) -> Axis:
@@ -46,6 +46,6 @@ def scores_chart(scene: Scene, columns: int) -> Chart:
         series,
         x_name=knob_label(experiment),
         y_name=experiment.loss.title,
-        click="row",
+        click="candidate",
         selected=x[experiment.selected],
     )

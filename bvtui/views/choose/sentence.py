@@ -5,8 +5,10 @@ import math
 from bvtui.engine.studies.choice import Choice, best_to_keep, favourite, flatters
 from bvtui.engine.studies.picks import FIRST, Pick
 from bvtui.views.common.scene import Scene
-from bvtui.views.common.text import counted, number, percent, rough, row_name
+from bvtui.views.common.text import candidate_name, counted, number, percent, rough
 from bvtui.views.wording import wording
+
+IMPOSSIBLE = "some held-out label a probability of 0, so all score ∞ and none can be chosen"
 
 
 def repeat_name(scene: Scene) -> str:
@@ -19,10 +21,10 @@ def score(scene: Scene, value: float) -> str:
     return number(scene.choice.error(value) if scene.choice else value)
 
 
-def standard_error(scene: Scene, pick: Pick, row: int) -> str:
+def standard_error(scene: Scene, pick: Pick, candidate: int) -> str:
     """Nothing, for a score that is not a plain number."""
-    plain = scene.choice and scene.choice.accumulator.floor < scene.choice.error(pick.cv[row]) < math.inf
-    return rough(pick.cv_se[row]) if plain else ""
+    plain = scene.choice and scene.choice.accumulator.floor < scene.choice.error(pick.cv[candidate]) < math.inf
+    return rough(pick.cv_se[candidate]) if plain else ""
 
 
 def choice_sentence(scene: Scene) -> str:
@@ -37,34 +39,35 @@ def choice_sentence(scene: Scene) -> str:
 
 
 def _one_dataset(scene: Scene, choice: Choice, pick: Pick) -> str:
-    winner, own = row_name(scene, pick.winner), score(scene, pick.cv[pick.winner])
+    winner, own = candidate_name(scene, pick.winner), score(scene, pick.cv[pick.winner])
     if choice.error(pick.cv[pick.winner]) == math.inf:
-        return "Every row gave some held-out label a probability of 0, so all score ∞ and none can be chosen."
+        return f"Every candidate gave {IMPOSSIBLE}."
     if scene.revealed and pick.errors is not None:
         truly = score(scene, pick.errors[pick.winner])
         text = f"The pick, {winner}, scored {own}, and its true error{wording(scene.experiment).true_error} is {truly}."
         best = int(pick.errors.argmin())
         if score(scene, pick.errors[best]) == score(scene, pick.errors[pick.winner]):
-            return f"{text} No row does better on this dataset."
-        return f"{text} The best fit to this dataset was {row_name(scene, best)}, at {score(scene, pick.errors[best])}."
+            return f"{text} No candidate does better on this dataset."
+        name, lowest = candidate_name(scene, best), score(scene, pick.errors[best])
+        return f"{text} The best fit to this dataset was {name}, at {lowest}."
     text = "Each fold is held out in turn, and scores a fit to the rest. "
     text += f"The pick is {winner}, at {own}"
     if spread := standard_error(scene, pick, pick.winner):
         text += f" ± {spread}"
     if pick.simplest is None or pick.simplest == pick.winner:
         return f"{text}."
-    return f"{text}; {row_name(scene, pick.simplest)} is simpler, and within one s.e."
+    return f"{text}; {candidate_name(scene, pick.simplest)} is simpler, and within one s.e."
 
 
 def how_often(scene: Scene, choice: Choice) -> str:
-    row = favourite(choice)
+    candidate = favourite(choice)
     if choice.chosen.cv_median == math.inf:
-        return "Mostly every row gives some held-out label a probability of 0, so all score ∞ and none can be chosen."
+        return f"Mostly every candidate gives {IMPOSSIBLE}."
     if len(choice.rows) == 1:
-        return f"With only {row_name(scene, row)} in the sweep, there is nothing to choose."
+        return f"With only {candidate_name(scene, candidate)} in the sweep, there is nothing to choose."
     everything = counted(choice.datasets, wording(scene.experiment).repeat_noun)
-    share = percent(choice.rows[row].picked)
-    return f"Cross-validation picks {row_name(scene, row)} most often, in {share} of {everything}."
+    share = percent(choice.rows[candidate].picked)
+    return f"Cross-validation picks {candidate_name(scene, candidate)} most often, in {share} of {everything}."
 
 
 def overall(scene: Scene, choice: Choice) -> str:
@@ -83,6 +86,7 @@ def overall(scene: Scene, choice: Choice) -> str:
     else:
         text = f"The winner's own score is {own}, and its true error is {truly}"
     if len(choice.rows) > 1:
-        row = best_to_keep(choice)
-        text += f", against {score(scene, choice.rows[row].median or 0)} for always choosing {row_name(scene, row)}"
+        candidate = best_to_keep(choice)
+        steady = score(scene, choice.rows[candidate].median or 0)
+        text += f", against {steady} for always choosing {candidate_name(scene, candidate)}"
     return f"{text} (medians of {counted(choice.datasets, 'dataset')})."

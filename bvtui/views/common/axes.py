@@ -98,7 +98,7 @@ def log_axis(low: float, high: float) -> Axis:
 
 
 def sweep_axis(sweep: Sweep) -> tuple[Axis, Array]:
-    """The axis for a sweep and its rows' places on it: by value, by logarithm, or one after another."""
+    """The axis for a sweep and its candidates' places on it: by value, by logarithm, or one after another."""
     x = np.arange(len(sweep.values), dtype=np.float64)
     log = False
     if sweep.numeric and len(x) > 1:
@@ -116,6 +116,6 @@ def sweep_axis(sweep: Sweep) -> tuple[Axis, Array]:
 
 
 def slot_axis(sweep: Sweep) -> tuple[Axis, Array]:
-    """An axis that gives each row of a sweep a slot of width 1, for bars."""
+    """An axis that gives each candidate of a sweep a slot of width 1, for bars."""
     x = np.arange(len(sweep.values), dtype=np.float64)
     return Axis(-0.5, len(x) - 0.5, marks=tuple(zip(x.tolist(), map(short, sweep.values), strict=True))), x

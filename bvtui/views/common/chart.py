@@ -57,7 +57,9 @@ class Chart:
     series: list[Series] = field(default_factory=list)  # from the back to the front
     x_name: str = ""
     y_name: str = ""
-    click: Literal["probe", "row"] | None = None  # what a click on the plot sets; the rows are the marks of x
+    click: Literal["probe", "candidate"] | None = (
+        None  # what a click on the plot sets; the candidates are the marks of x
+    )
     selected: float | None = None  # the tick to stress
     classes: tuple[str, ...] = ()  # their names, if it is a map; it then has a series of dots for each, or none
 

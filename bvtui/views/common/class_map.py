@@ -9,7 +9,7 @@ from bvtui.engine.results.plot_data import Map
 from bvtui.views.common.axes import Axis
 from bvtui.views.common.chart import Chart, Series, class_role
 from bvtui.views.common.scene import Scene
-from bvtui.views.common.text import clipped, counted, row_title
+from bvtui.views.common.text import candidate_title, clipped, counted
 from bvtui.views.wording import wording
 
 LONGEST_NAME = 20  # of a class, in a legend
@@ -30,58 +30,60 @@ def _border(role: str, extent: Array, shares: Array, label: str) -> list[Series]
     return [Series("border", role, extent, shares, label)] if winners.min() < winners.max() else []
 
 
-def _truth(scene: Scene, row: int, class_map: Map) -> list[Series]:
-    shares = scene.result.plots.true_map(row) if "truth" in scene.settings.show else None
+def _truth(scene: Scene, candidate: int, class_map: Map) -> list[Series]:
+    shares = scene.result.plots.true_map(candidate) if "truth" in scene.settings.show else None
     return [] if shares is None else _border("boundary", _extent(class_map), shares, "truth")
 
 
-def _points(scene: Scene, row: int, class_map: Map, minor: bool = False) -> list[Series]:
-    """A row with just one input has no place on the map for them."""
+def _points(scene: Scene, candidate: int, class_map: Map, minor: bool = False) -> list[Series]:
+    """A candidate with just one input has no place on the map for them."""
     if (
         "points" not in scene.settings.show
         or class_map.points is None
-        or scene.experiment.candidates[row].source.dimension == 1
+        or scene.experiment.candidates[candidate].source.dimension == 1
     ):
         return []
     classes = [class_map.points[:, class_map.labels == number] for number in range(len(class_map.shares))]
     return [Series("dots", class_role(number), x, y, minor=minor) for number, (x, y) in enumerate(classes)]
 
 
-def _one_fit(scene: Scene, row: int, index: int) -> list[Series]:
-    class_map = scene.result.plots.map(row, index)
+def _one_fit(scene: Scene, candidate: int, index: int) -> list[Series]:
+    class_map = scene.result.plots.map(candidate, index)
     series = []
     if "fits" in scene.settings.show:
         series.append(
             Series("regions", "fit", _extent(class_map), class_map.shares.round(12))
         )  # rounding must not break a tie
-    return series + _points(scene, row, class_map)
+    return series + _points(scene, candidate, class_map)
 
 
-def _all_fits(scene: Scene, row: int) -> list[Series]:
+def _all_fits(scene: Scene, candidate: int) -> list[Series]:
     """They are drawn as they were a moment ago, which keeps them steady, and cheap over a slow link."""
     recent = scene.held or scene.result
-    class_map = recent.plots.map(row)
+    class_map = recent.plots.map(candidate)
     votes = class_map.shares.round(12)
     series = []
     if "fits" in scene.settings.show:
         series.append(Series("votes", "cloud", _extent(class_map), votes))
     if "mean" in scene.settings.show:
         series += _border("majority", _extent(class_map), votes, "majority")
-    return series + _points(scene, row, recent.plots.map(row, recent.datasets - 1), minor="fits" in scene.settings.show)
+    return series + _points(
+        scene, candidate, recent.plots.map(candidate, recent.datasets - 1), minor="fits" in scene.settings.show
+    )
 
 
-def map_chart(scene: Scene, row: int, index: int | None = None) -> Chart:
-    """One dataset's points and regions, or without an index the votes of all the fits. Its title is the row's name."""
-    source = scene.experiment.candidates[row].source
-    class_map = scene.result.plots.map(row)
+def map_chart(scene: Scene, candidate: int, index: int | None = None) -> Chart:
+    """One dataset's points and regions, or without an index the votes of all the fits."""
+    source = scene.experiment.candidates[candidate].source
+    class_map = scene.result.plots.map(candidate)
     series = []
     if scene.count:
-        series = _all_fits(scene, row) if index is None else _one_fit(scene, row, index)
-    series += _truth(scene, row, class_map)
+        series = _all_fits(scene, candidate) if index is None else _one_fit(scene, candidate, index)
+    series += _truth(scene, candidate, class_map)
     across, up = (_axis(*ends) for ends in _extent(class_map).tolist())
     x_name, y_name = source.input_names if source.dimension == 2 else ("x1", "x2")
     names = tuple(f"class {name}" if name.isdigit() else clipped(name, LONGEST_NAME) for name in source.class_names)
-    return Chart(row_title(scene, row), across, up, series, x_name, y_name, classes=names)
+    return Chart(candidate_title(scene, candidate), across, up, series, x_name, y_name, classes=names)
 
 
 def _pin(scene: Scene) -> list[Series]:
@@ -96,15 +98,15 @@ def _pin(scene: Scene) -> list[Series]:
 
 
 def fits_map(scene: Scene) -> Chart:
-    source, row, show = scene.experiment.source, scene.experiment.selected, scene.settings.show
-    title = f"Fits · {row_title(scene)}"
+    source, candidate, show = scene.experiment.source, scene.experiment.selected, scene.settings.show
+    title = f"Fits · {candidate_title(scene)}"
     if scene.settings.wildest and scene.count:
-        chart = map_chart(scene, row, scene.split.wildest)
+        chart = map_chart(scene, candidate, scene.split.wildest)
         title += f" · dataset {scene.split.wildest + 1:,}"
     elif scene.count <= 1:
-        chart = map_chart(scene, row, 0)
+        chart = map_chart(scene, candidate, 0)
     else:
-        chart = map_chart(scene, row)
+        chart = map_chart(scene, candidate)
         title += f" · votes of {counted((scene.held or scene.result).datasets, 'fit')}"
     if "fits" not in show and "mean" not in show:
         title = wording(scene.experiment).picture_title(on_map=True)

@@ -28,7 +28,9 @@ from bvtui.views.common.words import adds_votes, bias_includes_noise, error_name
 from bvtui.views.explore.errors_chart import bar_top
 from bvtui.views.wording import wording
 
-AGREEMENT = 3  # standard errors. The rows share their test labels, so at 2 one run in twenty would lose most marks
+AGREEMENT = (
+    3  # standard errors. The candidates share their test labels, so at 2 one run in twenty would lose most marks
+)
 FEWEST_TO_AGREE = 30
 INFINITY: Span = ("∞", "warning")
 UNKNOWN: Span = ("–", "faint")
@@ -37,13 +39,13 @@ PENDING: Span = ("…", "faint")
 
 @dataclass(frozen=True)
 class Cells:
-    """The text of one row."""
+    """The text of one candidate."""
 
     scene: Scene
     index: int
 
     @property
-    def row(self) -> CandidateResult:
+    def result(self) -> CandidateResult:
         return self.scene.result.rows[self.index]
 
     @property
@@ -54,22 +56,22 @@ class Cells:
     def agrees(self) -> bool:
         """Whether the formula and the measured error differ by no more than sampling error."""
         split = self.split
-        if split.gap_se is None or split.infinite or self.row.ill_conditioned or self.scene.count < FEWEST_TO_AGREE:
+        if split.gap_se is None or split.infinite or self.result.ill_conditioned or self.scene.count < FEWEST_TO_AGREE:
             return False
         return abs(split.gap) <= AGREEMENT * split.gap_se + split.rounding_floor
 
     @property
     def has_negligible_term(self) -> bool:
         terms = [term for term in self.split.terms if self.scene.count > 1 or term.name.role != "variance"]
-        return self.row.sound and any(self.split.status(term) == "negligible" for term in terms)
+        return self.result.sound and any(self.split.status(term) == "negligible" for term in terms)
 
     def _checked(self, value: float, cell: Span) -> Span:
-        if self.row.ill_conditioned:
+        if self.result.ill_conditioned:
             return f"{scientific(value, 1)}?" if math.isfinite(value) else "?", "warning"
         return cell
 
     def _term(self, value: float, cell: Span) -> Span:
-        return self._checked(value, (f"{cell[0]}!", "warning") if unconverged(self.row) else cell)
+        return self._checked(value, (f"{cell[0]}!", "warning") if unconverged(self.result) else cell)
 
     def term(self, role: str) -> Span:
         split, term = self.split, self.split.term(role)
@@ -99,12 +101,12 @@ class Cells:
     def interval(self) -> Span:
         if self.split.formula_se is not None:
             return f"± {rough(2 * self.split.formula_se)}", "dim"
-        if self.row.ill_conditioned:
+        if self.result.ill_conditioned:
             return "imprecise", "dim"
         return ("unsettled", "dim") if self.split.unsettled and not self.split.infinite else UNKNOWN
 
     def gap(self) -> Span:
-        if self.row.ill_conditioned or self.split.infinite:
+        if self.result.ill_conditioned or self.split.infinite:
             return UNKNOWN
         if max(abs(self.split.gap), self.split.gap_se or 0) <= self.split.rounding_floor:
             return rough(0, signed=True), "dim"
@@ -120,7 +122,7 @@ class Cells:
         return PENDING if self.scene.limit_pending(self.index) else UNKNOWN
 
     def train(self) -> Span:
-        return amount(self.row.train, self.split), "text"
+        return amount(self.result.train, self.split), "text"
 
     def disagreement(self) -> Span:
         if self.scene.count == 1 or self.split.disagreement is None:
@@ -183,7 +185,7 @@ def _checks(scene: Scene, with_limit: bool) -> list[Column]:
         columns.append(Column(" gap ± 2 s.e.", _each(scene, Cells.gap), 16, spare=6))
     if details or scene.any_infinite:
         columns.append(Column("median", _each(scene, Cells.median), 7, spare=1 if scene.any_infinite else 5))
-    possible = any(scene.result.limits.possible(row) for row in range(len(experiment.candidates)))
+    possible = any(scene.result.limits.possible(candidate) for candidate in range(len(experiment.candidates)))
     if with_limit and known and not experiment.source.classes and (details or possible):
         columns.append(Column("limit", _each(scene, Cells.limit), 7, spare=9))
     if details:
@@ -225,10 +227,10 @@ def _columns(scene: Scene, with_limit: bool = True) -> list[Column]:
 def _key(scene: Scene) -> list[Entry]:
     """The marks that are in use, rarest first, since a narrow screen drops the last."""
     splits = scene.splits
-    rows = [Cells(scene, index) for index in range(len(splits))]
+    candidates = [Cells(scene, index) for index in range(len(splits))]
     barred = set() if scene.settings.details else {role for one in splits for role, size in parts(one).items() if size}
     key = []
-    if any(row.ill_conditioned for row in scene.result.rows):
+    if any(candidate.ill_conditioned for candidate in scene.result.rows):
         key.append(Entry("?", "lost to rounding", "warning"))
     if any(map(unconverged, scene.result.rows)):
         key.append(Entry("!", "not converged", "warning"))
@@ -248,9 +250,9 @@ def _key(scene: Scene) -> list[Entry]:
         key.append(Entry("–", "cannot be told", "dim"))
     if "unsplit" in barred:
         key.append(Entry("▇", wording(scene.experiment).unsplit_name, "unsplit"))
-    if any(cells.has_negligible_term for cells in rows):
+    if any(cells.has_negligible_term for cells in candidates):
         key.append(Entry("≈ 0", "too small to measure", "dim"))
-    if any(cells.agrees for cells in rows):
+    if any(cells.agrees for cells in candidates):
         key.append(Entry("✓", "agrees with the formula"))
     return key
 
@@ -265,11 +267,11 @@ def _title(scene: Scene) -> str:
 
 def decomposition_table(scene: Scene, columns: int) -> TextTable:
     key = [*wording(scene.experiment).provenance(), *_key(scene), *wording(scene.experiment).credit()]
-    return TextTable(_title(scene), _columns(scene), key, picks="row", selected=scene.experiment.selected)
+    return TextTable(_title(scene), _columns(scene), key, picks="candidate", selected=scene.experiment.selected)
 
 
 def printed_table(scene: Scene) -> TextTable:
     """With every detail, since a page has no key to ask for them. What was read is printed beside it, in full."""
     scene = replace(scene, settings=replace(scene.settings, details=True))
     columns = _columns(scene, with_limit=scene.limits_found)
-    return TextTable(_title(scene), columns, _key(scene), picks="row", selected=scene.experiment.selected)
+    return TextTable(_title(scene), columns, _key(scene), picks="candidate", selected=scene.experiment.selected)

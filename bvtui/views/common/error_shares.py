@@ -1,4 +1,4 @@
-"""What the selected row's error is made of, in words. The brief forms leave room for another sentence."""
+"""What the selected candidate's error is made of, in words. The brief forms leave room for another sentence."""
 
 from bvtui.views.common.scene import Scene
 from bvtui.views.common.text import number, percent
@@ -39,15 +39,15 @@ def _two_shares(scene: Scene, brief: bool) -> str:
 
 def _largest_share(scene: Scene, brief: bool) -> str:
     """Of an error that can be lowered much, the larger of the two terms that a model can lower."""
-    experiment, ranking, row = scene.experiment, scene.ranking, scene.experiment.selected
-    split, better = scene.split, ranking.better(row)
-    terms = (split.bias_part, split.variance, split.noise_part) if split.settled else ranking.terms(row)
-    improvable = better is not None and ranking.expected[row] > SLIGHT * ranking.expected[better]
+    experiment, ranking, candidate = scene.experiment, scene.ranking, scene.experiment.selected
+    split, better = scene.split, ranking.better(candidate)
+    terms = (split.bias_part, split.variance, split.noise_part) if split.settled else ranking.terms(candidate)
+    improvable = better is not None and ranking.expected[candidate] > SLIGHT * ranking.expected[better]
     noisier = better is not None and ranking.terms(better)[2] != terms[2]
     largest = max(range(2 if improvable and not noisier else 3), key=lambda i: terms[i])
     if not sum(terms):
         return "In the long run it has none."
-    if largest == 0 and not (split.bias2_resolved or ranking.limits[row]):
+    if largest == 0 and not (split.bias2_resolved or ranking.limits[candidate]):
         return f"Its {experiment.loss.bias.label} cannot yet be told from chance."
     misses = "picks the wrong class" if experiment.loss.counts_mistakes else "misses the truth"
     biased = f": the {experiment.loss.centre_name} {misses}"
@@ -60,6 +60,6 @@ def _largest_share(scene: Scene, brief: bool) -> str:
     )[largest]
     share = f"{percent(min(terms[largest] / sum(terms), 1))} {cause}"
     text = wording(experiment).share(scene, share, "" if brief else gloss)
-    if (ranking.diagnosis(row), largest) in (("overfit", 0), ("underfit", 1)):
+    if (ranking.diagnosis(candidate), largest) in (("overfit", 0), ("underfit", 1)):
         return f"Even so, {text}"  # the verdict is about the way in which the error falls
     return text[0].upper() + text[1:]

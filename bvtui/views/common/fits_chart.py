@@ -13,7 +13,7 @@ from bvtui.views.common.chart import SHARES, Chart, Series
 from bvtui.views.common.class_map import fits_map, map_chart
 from bvtui.views.common.held_out_chart import SHARE_AXIS, held_out_chart
 from bvtui.views.common.scene import Scene
-from bvtui.views.common.text import row_title
+from bvtui.views.common.text import candidate_title
 from bvtui.views.wording import wording
 
 FIRST = {"first": "dataset 1", "second": "2", "third": "3"}  # roles and labels
@@ -42,11 +42,13 @@ def input_axis(experiment: Experiment) -> Axis:
     return Axis(low, high) if low < high else Axis(low - abs(low) - 1, high + abs(high) + 1)
 
 
-def fits_axes(scene: Scene, row: int | None = None) -> tuple[Axis, Axis]:
+def fits_axes(scene: Scene, candidate: int | None = None) -> tuple[Axis, Axis]:
     experiment = scene.experiment
     if experiment.source.classes:
         return input_axis(experiment), SHARE_AXIS
-    labels = scene.result.plots.label_range(experiment.selected if row is None else row, experiment.selected)
+    labels = scene.result.plots.label_range(
+        experiment.selected if candidate is None else candidate, experiment.selected
+    )
     return input_axis(experiment), linear_axis(*labels)
 
 
@@ -56,20 +58,20 @@ def ranges(scene: Scene) -> list[Series]:
     return [Series("zone", role, ends, [top], label) for top, (role, (label, ends)) in zones]
 
 
-def _with_truth(scene: Scene, row: int, series: list[Series]) -> list[Series]:
+def _with_truth(scene: Scene, candidate: int, series: list[Series]) -> list[Series]:
     """The truth lies behind a single fit. Several would bury it, so it is woven in front of them."""
     truths = scene.result.plots.curves.truth
     if "truth" not in scene.settings.show or truths is None:
         return series
-    truth = Series("line", "truth", *smooth(scene.result, truths[row]), "truth")
+    truth = Series("line", "truth", *smooth(scene.result, truths[candidate]), "truth")
     if [one.role for one in series if one.shape not in ("dots", "marks")] in ([], ["first"]):
         return [truth, *series]
     return [*series, replace(truth, shape="weave")]
 
 
-def _points(scene: Scene, row: int, dataset: Dataset, role: str, label: str, alone: bool = True) -> list[Series]:
+def _points(scene: Scene, candidate: int, dataset: Dataset, role: str, label: str, alone: bool = True) -> list[Series]:
     """They do not lie in a slice, so it has none. Beside other datasets, outliers keep the colour of their own."""
-    source = scene.experiment.candidates[row].source
+    source = scene.experiment.candidates[candidate].source
     if "points" not in scene.settings.show or source.dimension > 1:
         return []
     wild = dataset.outliers
@@ -80,19 +82,19 @@ def _points(scene: Scene, row: int, dataset: Dataset, role: str, label: str, alo
     return series
 
 
-def _dataset(scene: Scene, row: int, index: int, role: str, label: str, alone: bool = True) -> list[Series]:
-    dataset = scene.result.plots.dataset(row, index)
+def _dataset(scene: Scene, candidate: int, index: int, role: str, label: str, alone: bool = True) -> list[Series]:
+    dataset = scene.result.plots.dataset(candidate, index)
     series = []
     if "fits" in scene.settings.show:
         series.append(Series("line" if alone else "weave", role, *smooth(scene.result, dataset.fit), label))
-    return series + _points(scene, row, dataset, role, label, alone)
+    return series + _points(scene, candidate, dataset, role, label, alone)
 
 
-def _first_three(scene: Scene, row: int) -> list[Series]:
+def _first_three(scene: Scene, candidate: int) -> list[Series]:
     """The first dataset is in front. Where points would bury the fits, the oldest are the first to go."""
     series = []
     for index, (role, label) in reversed(list(enumerate(FIRST.items()))[: scene.count]):
-        series += _dataset(scene, row, index, role, label, alone=scene.count == 1)
+        series += _dataset(scene, candidate, index, role, label, alone=scene.count == 1)
     fits = [one for one in series if one.shape in ("line", "weave")]
     if len(fits) > 1:
         points = [replace(one, minor=True) for one in reversed(series) if one.shape in ("dots", "marks")]
@@ -101,7 +103,7 @@ def _first_three(scene: Scene, row: int) -> list[Series]:
         ):  # without a truth, they are all that the fits can be judged by
             points[-1] = replace(points[-1], minor=False)
         series = points + fits
-    return _with_truth(scene, row, series)
+    return _with_truth(scene, candidate, series)
 
 
 def _cloud(scene: Scene) -> tuple[Array, Array]:
@@ -136,10 +138,10 @@ def _centre(scene: Scene) -> tuple[Array, Array]:
 
 def _newest(scene: Scene) -> list[Series]:
     """The latest dataset, and its fit for as long as more are to come."""
-    recent, row = scene.held or scene.result, scene.experiment.selected
-    dataset = recent.plots.dataset(row, recent.datasets - 1)
+    recent, candidate = scene.held or scene.result, scene.experiment.selected
+    dataset = recent.plots.dataset(candidate, recent.datasets - 1)
     with_fits = "fits" in scene.settings.show
-    series = [replace(one, minor=with_fits) for one in _points(scene, row, dataset, "data", "data")]
+    series = [replace(one, minor=with_fits) for one in _points(scene, candidate, dataset, "data", "data")]
     if with_fits and scene.count < scene.experiment.datasets:
         series.insert(0, Series("line", "fit", *smooth(recent, dataset.fit), minor=True))
     return series
@@ -157,16 +159,18 @@ def _many(scene: Scene) -> list[Series]:
     return _with_truth(scene, scene.experiment.selected, series)
 
 
-def _framed(scene: Scene, row: int, title: str, series: list[Series]) -> Chart:
+def _framed(scene: Scene, candidate: int, title: str, series: list[Series]) -> Chart:
     experiment = scene.experiment
     back = [Series("level", "probe", y=[0.5])] if experiment.loss.counts_mistakes else []
     series = back + series + ranges(scene)
-    return Chart(title, *fits_axes(scene, row), series, wording(experiment).input_name, wording(experiment).output_name)
+    return Chart(
+        title, *fits_axes(scene, candidate), series, wording(experiment).input_name, wording(experiment).output_name
+    )
 
 
 def _title(scene: Scene) -> str:
     experiment, show = scene.experiment, scene.settings.show
-    name = row_title(scene)
+    name = candidate_title(scene)
     if scene.settings.wildest and scene.count:
         name += f" · dataset {scene.split.wildest + 1:,}"
     if wording(experiment).sliced:
@@ -183,31 +187,31 @@ def same_picture(scene: Scene, other: Scene) -> bool:
     return len(names) == 1 and other.result.plots.has_curves
 
 
-def row_chart(scene: Scene, row: int, columns: int) -> Chart:
-    """Any row of the sweep, to be compared with others: where there are curves, on the first three datasets."""
+def candidate_chart(scene: Scene, candidate: int, columns: int) -> Chart:
+    """Any candidate of the sweep, to be compared with others: where there are curves, on the first three datasets."""
     if scene.result.plots.has_map:
-        return map_chart(scene, row)
+        return map_chart(scene, candidate)
     if not scene.result.plots.has_curves:
-        return held_out_chart(scene, row, columns)
-    return _framed(scene, row, "", _first_three(scene, row))
+        return held_out_chart(scene, candidate, columns)
+    return _framed(scene, candidate, "", _first_three(scene, candidate))
 
 
 def fits_chart(scene: Scene, columns: int) -> Chart:
-    source, row = scene.experiment.source, scene.experiment.selected
+    source, candidate = scene.experiment.source, scene.experiment.selected
     if scene.result.plots.has_map:
         return fits_map(scene)
     if not scene.result.plots.has_curves:
-        return held_out_chart(scene, row, columns)
+        return held_out_chart(scene, candidate, columns)
     series = []
     if "probe" in scene.settings.show and source.point:
         series.append(Series("post", "probe", [source.probe], label="x₀"))
     if scene.settings.wildest and scene.count:
-        series += _with_truth(scene, row, _dataset(scene, row, scene.split.wildest, "first", "wildest"))
+        series += _with_truth(scene, candidate, _dataset(scene, candidate, scene.split.wildest, "first", "wildest"))
     elif scene.count <= len(FIRST):
-        series += _first_three(scene, row)
+        series += _first_three(scene, candidate)
     else:
         series += _many(scene)
     if scene.pinned and scene.pinned.count and same_picture(scene, scene.pinned):
         series.append(Series("weave", "ghost", *_centre(scene.pinned), "pinned"))
-    chart = _framed(scene, row, _title(scene), series)
+    chart = _framed(scene, candidate, _title(scene), series)
     return replace(chart, click="probe") if source.point else chart

@@ -7,7 +7,7 @@ from bvtui.engine.experiment.experiment import Experiment
 from bvtui.engine.plan import Candidate
 from bvtui.errors import printable
 from bvtui.views.common.scene import Scene
-from bvtui.views.common.text import clipped, row_name, short
+from bvtui.views.common.text import candidate_name, clipped, short
 from bvtui.views.wording import wording
 
 
@@ -18,7 +18,9 @@ def setting(experiment: Experiment, swept: str = "", folded: bool = False) -> st
     left_out = (swept, *(words.unused_by_folds if folded else ()))
     parts = [text for name, text in words.options().items() if name in described and name not in left_out]
     if swept == "model":
-        parts += [_with_knobs(row.model.name, _own_knobs(row), experiment) for row in experiment.candidates]
+        parts += [
+            _with_knobs(candidate.model.name, _own_knobs(candidate), experiment) for candidate in experiment.candidates
+        ]
     else:
         knobs = {name: value for name, value in described.items() if name in experiment.knobs and name != swept}
         parts.append(_with_knobs(described["model"], knobs, experiment))
@@ -31,18 +33,21 @@ def setting(experiment: Experiment, swept: str = "", folded: bool = False) -> st
 
 
 def pin_name(scene: Scene, pinned: Scene) -> str:
-    """What sets it apart: the first option that differs, and its row unless each row is compared with its own."""
+    """What sets it apart: the first option that differs, and its candidate unless they are compared one to one."""
     ours, theirs = describe(scene.experiment), describe(pinned.experiment)
     ignored = ("sweep", "datasets", pinned.experiment.sweep.knob)
     apart = [name for name in theirs if name not in ignored and theirs[name] != ours.get(name, theirs[name])]
     names = [clipped(f"{pinned.experiment.option(name).label} {short(theirs[name])}", 24) for name in apart[:1]]
-    if not scene.pinned_row_by_row:
-        names.append(row_name(pinned))
-    return ", ".join(names) or "rows"
+    if not scene.pinned_one_to_one:
+        names.append(candidate_name(pinned))
+    return ", ".join(names) or "candidates"
 
 
-def _own_knobs(row: Candidate) -> dict[str, Any]:
-    return {name: option.kind.dump(row.model.value(name, row.source)) for name, option in row.model.options.items()}
+def _own_knobs(candidate: Candidate) -> dict[str, Any]:
+    return {
+        name: option.kind.dump(candidate.model.value(name, candidate.source))
+        for name, option in candidate.model.options.items()
+    }
 
 
 def _with_knobs(model: str, knobs: dict[str, Any], experiment: Experiment) -> str:

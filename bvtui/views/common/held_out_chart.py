@@ -5,36 +5,36 @@ import numpy as np
 from bvtui.views.common.axes import Axis, linear_axis
 from bvtui.views.common.chart import Chart, Series
 from bvtui.views.common.scene import Scene
-from bvtui.views.common.text import clipped, row_title
+from bvtui.views.common.text import candidate_title, clipped
 from bvtui.views.wording import wording
 
 FILLED = 0.8  # of a class's slot
 SHARE_AXIS = Axis(-0.04, 1.04, marks=((0, "0"), (0.5, "0.5"), (1, "1")))
 
 
-def held_out_chart(scene: Scene, row: int, columns: int) -> Chart:
-    return (_classes if scene.experiment.source.classes else _quantities)(scene, row, columns)
+def held_out_chart(scene: Scene, candidate: int, columns: int) -> Chart:
+    return (_classes if scene.experiment.source.classes else _quantities)(scene, candidate, columns)
 
 
-def _quantities(scene: Scene, row: int, columns: int) -> Chart:
+def _quantities(scene: Scene, candidate: int, columns: int) -> Chart:
     """A mean's distance from the diagonal is bias and noise, and the length of its bar is the spread of the fits."""
-    axis = linear_axis(*scene.result.plots.label_range(row, row))
+    axis = linear_axis(*scene.result.plots.label_range(candidate, candidate))
     target = clipped(wording(scene.experiment).output_name, 24)
     ends = [axis.low, axis.high]
     series = [Series("line", "noise", ends, ends, "exact")]
     if scene.count:
-        rows = scene.result.plots.held_out(row)
+        rows = scene.result.plots.held_out(candidate)
         shown = np.argsort(rows.y, kind="stable")[:: len(rows.y) // max(columns, 1) + 1]  # more would hide one another
         labels, centre, spread = rows.y[shown], rows.centre[shown], rows.spread[shown]
         if spread.any():
             heights = centre[:, None] + np.outer(spread, [-2, 2, np.nan])
             series.append(Series("line", "cloud", labels.repeat(3), heights.ravel(), "± 2 s.d."))
         series.append(Series("dots", "mean", labels, centre, scene.experiment.loss.centre_name))
-    title = f"Fit against actual · {row_title(scene, row)}"
+    title = f"Fit against actual · {candidate_title(scene, candidate)}"
     return Chart(title, axis, axis, series, "actual", f"predicted {target}")
 
 
-def _classes(scene: Scene, row: int, columns: int) -> Chart:
+def _classes(scene: Scene, candidate: int, columns: int) -> Chart:
     """Each class has a slot, in which its rows stand in order from the hardest."""
     table = scene.experiment.source
     room = max((columns - 8) // table.classes - 1, 4)
@@ -42,7 +42,7 @@ def _classes(scene: Scene, row: int, columns: int) -> Chart:
     series = [Series("level", "probe", y=[0.5])]
     voting = scene.experiment.loss.counts_mistakes
     if scene.count:
-        rows = scene.result.plots.held_out(row)
+        rows = scene.result.plots.held_out(candidate)
         x = rows.y.copy()
         for code in range(table.classes):
             own = np.flatnonzero(rows.y == code)
@@ -54,4 +54,4 @@ def _classes(scene: Scene, row: int, columns: int) -> Chart:
     title = "Rows got right" if voting else "P(the right class)"
     y_name = "share of fits that are right" if voting else f"P(its class), by the {scene.experiment.loss.centre_name}"
     x_axis = Axis(-0.5, table.classes - 0.5, marks=marks)
-    return Chart(f"{title} · {row_title(scene, row)}", x_axis, SHARE_AXIS, series, "class", y_name)
+    return Chart(f"{title} · {candidate_title(scene, candidate)}", x_axis, SHARE_AXIS, series, "class", y_name)

@@ -82,14 +82,14 @@ class Scene:
 
     @cached_property
     def splits(self) -> list[ErrorSplit]:
-        return [row.scope(self.scope) for row in self.result.rows]
+        return [candidate.scope(self.scope) for candidate in self.result.rows]
 
     @cached_property
     def ranking(self) -> Ranking:
-        return Ranking(self.result, self.scope, [self.limit(row) for row in range(len(self.splits))])
+        return Ranking(self.result, self.scope, [self.limit(candidate) for candidate in range(len(self.splits))])
 
-    def diagnosis(self, row: int) -> Diagnosis:
-        return self.ranking.diagnosis(row)
+    def diagnosis(self, candidate: int) -> Diagnosis:
+        return self.ranking.diagnosis(candidate)
 
     @property
     def best(self) -> int | None:
@@ -103,26 +103,26 @@ class Scene:
     def limits_found(self) -> bool:
         return SCOPES.index(self.scope) < len(self.limits)
 
-    def limit_pending(self, row: int) -> bool:
-        return not self.limits_found and self.result.limits.possible(row)
+    def limit_pending(self, candidate: int) -> bool:
+        return not self.limits_found and self.result.limits.possible(candidate)
 
-    def limit(self, row: int) -> Limit | None:
-        if self.count and self.splits[row].infinite:
-            return self.splits[row].limit
-        return self.limits[SCOPES.index(self.scope)][row] if self.limits_found else None
+    def limit(self, candidate: int) -> Limit | None:
+        if self.count and self.splits[candidate].infinite:
+            return self.splits[candidate].limit
+        return self.limits[SCOPES.index(self.scope)][candidate] if self.limits_found else None
 
     @property
-    def pinned_row_by_row(self) -> bool:
+    def pinned_one_to_one(self) -> bool:
         """Whether the pin is the same sweep in another setting."""
         return self.experiment.same_sweep_elsewhere((self.pinned or self).experiment)
 
-    def pinned_split(self, row: int) -> ErrorSplit | None:
-        """What a row is compared with: the pinned row of the same value, or the pinned selection in another sweep."""
+    def pinned_split(self, candidate: int) -> ErrorSplit | None:
+        """What a candidate is compared with: the pinned one of the same value, or else the pinned selection."""
         if self.pinned is None or not self.pinned.count:
             return None
         theirs, ours = self.pinned.experiment.sweep, self.experiment.sweep
-        if not self.pinned_row_by_row:
+        if not self.pinned_one_to_one:
             return self.pinned.selected.scope(self.scope)
-        if (value := ours.values[row]) in theirs.values:
+        if (value := ours.values[candidate]) in theirs.values:
             return self.pinned.result.rows[theirs.values.index(value)].scope(self.scope)
         return None

@@ -18,11 +18,11 @@ ALIKE = 6  # times the least error
 
 
 def pilot_splits(scene: Scene) -> list[ErrorSplit]:
-    return [row.scope(scene.scope) for row in (scene.pilot or scene.result).rows]
+    return [candidate.scope(scene.scope) for candidate in (scene.pilot or scene.result).rows]
 
 
 def typical_errors(scene: Scene) -> list[float]:
-    """The rows' errors in the pilot, with their wildest datasets discounted. All are positive, and there is one."""
+    """The candidates' errors in the pilot, with their wildest datasets discounted. Never empty or zero."""
     found = []
     for split in pilot_splits(scene):
         usual = min(split.formula, 3 * max(split.median, split.bias_part)) or split.formula
@@ -58,12 +58,12 @@ def error_axis(scene: Scene, lows: Sequence[float], depth: float) -> Axis:
 
 
 def finite(splits: Sequence[ErrorSplit | None], value: Callable[[ErrorSplit], float]) -> Array:
-    """A value for each row, and a gap where the variance is infinite."""
+    """A value for each candidate, and a gap where the variance is infinite."""
     return np.array([value(split) if split and not split.infinite else np.nan for split in splits])
 
 
 def curve(role: str, x: Array, y: Array, label: str, marked: Array | None = None) -> list[Series]:
-    """A line with a mark at each row, or at a few rows where there are many."""
+    """A line with a mark at each candidate, or at a few candidates where there are many."""
     if not np.isfinite(y).any():
         return []
     every = -(-len(x) // MOST_MARKS)
@@ -73,13 +73,13 @@ def curve(role: str, x: Array, y: Array, label: str, marked: Array | None = None
 
 
 def stopped_early(scene: Scene, x: Array, y: Array) -> list[Series]:
-    """A mark on each row that has not converged."""
-    stopped = np.array([unconverged(row) for row in scene.result.rows])
+    """A mark on each candidate that has not converged."""
+    stopped = np.array([unconverged(candidate) for candidate in scene.result.rows])
     return [Series("marks", "warning", x[stopped], y[stopped], "not converged")] if stopped.any() else []
 
 
 def pinned_splits(scene: Scene) -> list[ErrorSplit | None]:
-    return [scene.pinned_split(row) for row in range(len(scene.experiment.candidates))]
+    return [scene.pinned_split(candidate) for candidate in range(len(scene.experiment.candidates))]
 
 
 def ghost(scene: Scene, **values: Callable[[ErrorSplit], float]) -> list[Series]:
@@ -93,7 +93,7 @@ def ghost(scene: Scene, **values: Callable[[ErrorSplit], float]) -> list[Series]
 
 
 def against_sweep(scene: Scene, title: str, y_axis: Axis, series: list[Series], noise_label: str = "noise") -> Chart:
-    """Put the selected row and the noise behind the series."""
+    """Put the selected candidate and the noise behind the series."""
     experiment = scene.experiment
     x_axis, x = sweep_axis(experiment.sweep)
     noise = scene.result.estimates.noise(scene.scope)
@@ -109,6 +109,6 @@ def against_sweep(scene: Scene, title: str, y_axis: Axis, series: list[Series], 
         back + series,
         x_name=knob_label(experiment),
         y_name=experiment.loss.title,
-        click="row",
+        click="candidate",
         selected=x[experiment.selected],
     )

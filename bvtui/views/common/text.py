@@ -170,26 +170,26 @@ def knob_label(experiment: Experiment) -> str:
     return experiment.option(experiment.sweep.knob).label
 
 
-def row_name(scene: Scene, row: int | None = None) -> str:
+def candidate_name(scene: Scene, candidate: int | None = None) -> str:
     """Such as "degree 3", "λ = 0.1" or "tree"."""
     experiment = scene.experiment
-    value = short(experiment.sweep.values[experiment.selected if row is None else row])
+    value = short(experiment.sweep.values[experiment.selected if candidate is None else candidate])
     if experiment.sweep.knob == "model":
         return value
     label = knob_label(experiment)
     return f"{label} {value}" if label in ("degree", "depth", "width") else f"{label} = {value}"
 
 
-def unconverged(row: CandidateResult | RemedyOutcome) -> bool:
-    """Whether so many fits were stopped early that the row's numbers are not the model's own."""
-    return row.unconverged > UNFINISHED
+def unconverged(candidate: CandidateResult | RemedyOutcome) -> bool:
+    """Whether so many fits were stopped early that the candidate's numbers are not the model's own."""
+    return candidate.unconverged > UNFINISHED
 
 
-def row_title(scene: Scene, row: int | None = None) -> str:
-    """A row's name over a picture of it, which may be seen without the sentence."""
-    row = scene.experiment.selected if row is None else row
-    stopped = scene.count and unconverged(scene.result.rows[row])
-    return f"{row_name(scene, row)}, not converged" if stopped else row_name(scene, row)
+def candidate_title(scene: Scene, candidate: int | None = None) -> str:
+    """A candidate's name over a picture of it, which may be seen without the sentence."""
+    candidate = scene.experiment.selected if candidate is None else candidate
+    stopped = scene.count and unconverged(scene.result.rows[candidate])
+    return f"{candidate_name(scene, candidate)}, not converged" if stopped else candidate_name(scene, candidate)
 
 
 def point_name(point: Sequence[float]) -> str:
@@ -204,4 +204,4 @@ def point_name(point: Sequence[float]) -> str:
 
 
 def either(scene: Scene, candidates: Sequence[int]) -> str:
-    return " or ".join(row_name(scene, candidate) for candidate in candidates)
+    return " or ".join(candidate_name(scene, candidate) for candidate in candidates)

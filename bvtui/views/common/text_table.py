@@ -36,7 +36,7 @@ class TextTable:
     columns: Sequence[Column]
     key: Sequence[Entry] = ()
     remarks: Mapping[int, Line] = field(default_factory=dict)  # by row, text that takes the place of its later cells
-    picks: str | None = None  # what choosing a row sets, such as "row" or "remedy"
+    picks: str | None = None  # what choosing a row sets, such as "candidate" or "remedy"
     first_pick: int = 0  # the rows before this one cannot be chosen
     selected: int | None = None  # which pick the scene itself has made
     lit: Sequence[int] = ()  # rows to highlight

@@ -4,21 +4,21 @@ from bvtui.engine.stats.comparison import FEWEST
 from bvtui.engine.studies.ranking import noise_ceiling
 from bvtui.views.common.error_shares import error_shares
 from bvtui.views.common.scene import Scene
-from bvtui.views.common.text import counted, number, percent, rounded_up, row_name, two_digits, unconverged
+from bvtui.views.common.text import candidate_name, counted, number, percent, rounded_up, two_digits, unconverged
 from bvtui.views.wording import wording
 from bvtui.views.wording.base import SLIGHT
 
 TWO_LINES = 146  # characters that are sure to fit, at 80 columns
 
 
-def subject(scene: Scene, row: int | None = None) -> str:
-    """A row's name, at the start of a sentence."""
-    name = row_name(scene, row)
+def subject(scene: Scene, candidate: int | None = None) -> str:
+    """A candidate's name, at the start of a sentence."""
+    name = candidate_name(scene, candidate)
     return name if " = " in name or scene.experiment.sweep.knob == "model" else name[0].upper() + name[1:]
 
 
 def doubt(scene: Scene) -> str:
-    """Why the selected row has no interval, if it has none."""
+    """Why the selected candidate has no interval, if it has none."""
     if scene.selected.unconverged:
         return f" {percent(scene.selected.unconverged).capitalize()} of these fits had not converged."
     why = "" if scene.split.settled or scene.split.no_error_seen else wording(scene.experiment).why_unsettled(scene)
@@ -37,21 +37,21 @@ def verdict(scene: Scene) -> str:
 
 
 def _place(scene: Scene) -> str:
-    """How the selected row stands among the others."""
-    ranking, row = scene.ranking, scene.experiment.selected
-    better, diagnosis = ranking.better(row), ranking.diagnosis(row)
-    if row == scene.best:
+    """How the selected candidate stands among the others."""
+    ranking, candidate = scene.ranking, scene.experiment.selected
+    better, diagnosis = ranking.better(candidate), ranking.diagnosis(candidate)
+    if candidate == scene.best:
         lowest_now = min(split.formula for split in scene.splits if not split.infinite)
         return "is best here" if scene.split.formula == lowest_now else "is best in the long run"
     if better is not None and diagnosis in ("underfit", "overfit"):
-        slightly = " slightly" if ranking.expected[row] <= SLIGHT * ranking.expected[better] else ""
-        return f"{diagnosis}s{slightly}: it loses to {row_name(scene, better)}"
+        slightly = " slightly" if ranking.expected[candidate] <= SLIGHT * ranking.expected[better] else ""
+        return f"{diagnosis}s{slightly}: it loses to {candidate_name(scene, better)}"
     if better is not None:
-        return f"does worse than {row_name(scene, better)}"
-    level = sorted({ranking.leader, *ranking.rivals} - {row})
+        return f"does worse than {candidate_name(scene, better)}"
+    level = sorted({ranking.leader, *ranking.rivals} - {candidate})
     if diagnosis == "floor" and not 1 <= len(level) <= 2:
         return "is near the noise floor"
-    close = len(level) <= 2 and row in (ranking.leader, *ranking.rivals)
+    close = len(level) <= 2 and candidate in (ranking.leader, *ranking.rivals)
     if level and scene.count >= FEWEST and (tie := wording(scene.experiment).tie(scene, level, close)):
         return tie
     error = scene.split.formula
@@ -72,17 +72,17 @@ def _ceiling(scene: Scene) -> str:
     return f" The noise is at most {rounded_up(ceiling)}."
 
 
-def standing(scene: Scene, row: int) -> str:
+def standing(scene: Scene, candidate: int) -> str:
     """A word or two for a panel's title."""
     if not scene.count:
         return "Fits"
-    if scene.splits[row].no_error_seen:
+    if scene.splits[candidate].no_error_seen:
         return "No error seen"
-    if row == scene.best:
+    if candidate == scene.best:
         return "Best"
     words = {"underfit": "Underfit", "overfit": "Overfit", "floor": "Near the floor"}
     words |= {"bias": f"More {scene.experiment.loss.bias.label}", "variance": "More variance", "unclear": "Fits"}
-    if scene.splits[row].bias_includes_noise:  # with the noise in it, that term is nearly always the larger
+    if scene.splits[candidate].bias_includes_noise:  # with the noise in it, that term is nearly always the larger
         words["bias"] = "Fits"
-    diagnosis, leads = scene.diagnosis(row), row == scene.ranking.leader and len(scene.splits) > 1
+    diagnosis, leads = scene.diagnosis(candidate), candidate == scene.ranking.leader and len(scene.splits) > 1
     return (leads and wording(scene.experiment).leader_title(diagnosis)) or words[diagnosis]

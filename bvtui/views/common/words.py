@@ -14,9 +14,9 @@ def bias_includes_noise(experiment: Experiment) -> bool:
 
 def adds_votes(experiment: Experiment) -> bool:
     """Whether probabilities are kept from zero by half a vote, which biases those of few voters."""
-    return bool(experiment.loss.spare_votes) and any(row.model.votes for row in experiment.candidates)
+    return bool(experiment.loss.spare_votes) and any(candidate.model.votes for candidate in experiment.candidates)
 
 
 def endless_name(experiment: Experiment) -> str:
-    """What is infinite, in a row that has no finite error."""
+    """What is infinite, in a candidate that has no finite error."""
     return experiment.loss.title if experiment.source.classes else "variance"

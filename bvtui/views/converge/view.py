@@ -12,7 +12,7 @@ from bvtui.views.common.axes import Axis, linear_axis, log_axis
 from bvtui.views.common.chart import Chart, Series
 from bvtui.views.common.scene import Scene
 from bvtui.views.common.sweep_charts import pilot_splits
-from bvtui.views.common.text import row_title
+from bvtui.views.common.text import candidate_title
 from bvtui.views.common.verdicts import doubt
 from bvtui.views.common.view import View
 from bvtui.views.common.words import endless_name
@@ -25,25 +25,25 @@ def _counts(scene: Scene) -> Axis:
 
 def _error_axis(scene: Scene) -> Axis:
     """Logarithmic where rare datasets make the average, and otherwise close around it."""
-    row, experiment = scene.experiment.selected, scene.experiment
-    guide, ahead = pilot_splits(scene)[row], scene.pilot or scene.result
+    candidate, experiment = scene.experiment.selected, scene.experiment
+    guide, ahead = pilot_splits(scene)[candidate], scene.pilot or scene.result
     if math.isinf(guide.formula):
         return linear_axis(0, 2 * (guide.median if math.isfinite(guide.median) else 1))
     if guide.infinite:
         return log_axis(max(guide.median, guide.formula * 1e-12) / 2, guide.formula * 1e3)
     if guide.formula <= guide.rounding_floor:
         return linear_axis(0, 1)
-    pilot = ahead.history(row, scene.scope)
+    pilot = ahead.history(candidate, scene.scope)
     lopsided = scene.scope == "range" and guide.formula > 1.6 * guide.median
     if not experiment.source.classes and (lopsided or guide.wildest_share > 0.2 + 3 / pilot.datasets[-1]):
-        limit = scene.limit(row)
+        limit = scene.limit(candidate)
         top = max(guide.formula, limit.total) if limit and not limit.infinite else guide.formula
         return log_axis(max(guide.median, guide.formula * 1e-12) / 2, top * 4)
     if experiment.source.has_truth:
         sampling = math.sqrt(max(pilot.formula_se[-1] ** 2 - guide.integration_se**2, 0))
         reach = 1.3 * math.sqrt(pilot.datasets[-1] / 3) * math.hypot(sampling, pilot.gap_se[-1])
     else:
-        reach = 1.5 * float(ahead.estimates.measured(scene.scope)[row].std())
+        reach = 1.5 * float(ahead.estimates.measured(scene.scope)[candidate].std())
     reach = max(reach, 3.5 * (guide.formula_se or 0), guide.formula / 50, guide.rounding_floor)
     return linear_axis(max(guide.formula - reach, 0), guide.formula + reach)
 
@@ -61,7 +61,7 @@ def converge_chart(scene: Scene, columns: int) -> Chart:
     experiment = scene.experiment
     has_formula = experiment.source.has_truth  # apart from the measured error
     name = "Approximate running average" if wording(experiment).overlap else "Running average"
-    title = f"{name}{'s' if has_formula else ''} · {row_title(scene)} · {where(scene)}"
+    title = f"{name}{'s' if has_formula else ''} · {candidate_title(scene)} · {where(scene)}"
     counts = _counts(scene)
     if not scene.count:
         return Chart(title, counts, Axis(0, 1), [], "datasets", experiment.loss.title)
@@ -89,16 +89,16 @@ def converge_chart(scene: Scene, columns: int) -> Chart:
 
 
 def gap_chart(scene: Scene, columns: int) -> Chart:
-    row = scene.experiment.selected
+    candidate = scene.experiment.selected
     title = "The gap · measured − formula"
     if not scene.count:
         return Chart(title, _counts(scene), Axis(-1, 1), [], "datasets", "gap")
     history = _running(scene)
-    pilot = (scene.pilot or scene.result).history(row, scene.scope)
+    pilot = (scene.pilot or scene.result).history(candidate, scene.scope)
     spread = float(np.median((pilot.gap_se * np.sqrt(pilot.datasets))[-8:]))  # of one dataset's gap
-    if math.isinf(pilot_splits(scene)[row].formula):
+    if math.isinf(pilot_splits(scene)[candidate].formula):
         spread = 0
-    reach = spread or scene.result.estimates.noise(scene.scope)[row] or 1
+    reach = spread or scene.result.estimates.noise(scene.scope)[candidate] or 1
     late = history.datasets >= 5
     series = [
         Series("band", "band", history.datasets[late], np.outer([-2, 2], history.gap_se[late]), "0 ± 2 s.e."),

@@ -1,4 +1,4 @@
-"""Where the error comes from, for each row of the sweep: as lines on a log scale, or as stacked bars."""
+"""Where the error comes from, for each candidate of the sweep: as lines on a log scale, or as stacked bars."""
 
 import math
 
@@ -108,8 +108,8 @@ def _stack(scene: Scene) -> Chart:
         if np.isfinite(pinned).any():
             series.append(Series("marks", "ghost", x, pinned, "pinned"))
         series += stopped_early(scene, x, finite(splits, lambda s: s.formula))
-        for row, split in enumerate(splits):
-            series += _above_bar(scene, row, split)
+        for candidate, split in enumerate(splits):
+            series += _above_bar(scene, candidate, split)
     return Chart(
         _title(scene),
         x_axis,
@@ -117,17 +117,17 @@ def _stack(scene: Scene) -> Chart:
         series,
         x_name=knob_label(experiment),
         y_name=experiment.loss.title,
-        click="row",
+        click="candidate",
         selected=x[experiment.selected],
     )
 
 
-def _above_bar(scene: Scene, row: int, split: ErrorSplit) -> list[Series]:
+def _above_bar(scene: Scene, candidate: int, split: ErrorSplit) -> list[Series]:
     """The star, and the height to write if the bar is cut off."""
     if split.infinite:
-        return [Series("excess", "warning", [row], [math.inf], "∞")]
+        return [Series("excess", "warning", [candidate], [math.inf], "∞")]
     arrow = "↑~" if split.unsettled else "↑"
-    series = [Series("excess", "text", [row], [split.formula], arrow + two_digits(split.formula))]
-    if row == scene.best:
-        series.append(Series("note", "best", [row], [split.formula], "★"))
+    series = [Series("excess", "text", [candidate], [split.formula], arrow + two_digits(split.formula))]
+    if candidate == scene.best:
+        series.append(Series("note", "best", [candidate], [split.formula], "★"))
     return series

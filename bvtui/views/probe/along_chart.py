@@ -11,19 +11,19 @@ from bvtui.views.common.chart import Chart, Series
 from bvtui.views.common.fits_chart import input_axis, ranges, same_picture, smooth
 from bvtui.views.common.scene import Scene
 from bvtui.views.common.sweep_charts import blind_error
-from bvtui.views.common.text import row_title
+from bvtui.views.common.text import candidate_title
 from bvtui.views.wording import wording
 
 
 def _error_axis(scene: Scene) -> Axis:
-    """One axis serves every row but the wildest, so that stepping through them shows what changes."""
+    """One axis serves every candidate but the wildest, so that stepping through them shows what changes."""
     experiment, ahead = scene.experiment, scene.pilot or scene.result
     if experiment.loss.counts_mistakes:
         terms = np.array(astuple(ahead.plots.term_curves))
         return linear_axis(min(1.1 * terms.min(), 0), max(1.05 * terms.max(), 0.1))
-    splits = [row.range for row in ahead.rows]
+    splits = [candidate.range for candidate in ahead.rows]
     if wording(experiment).sliced or ranges(scene):  # the chart shows more than is averaged
-        splits += [row.scope("x0") for row in ahead.rows]
+        splits += [candidate.scope("x0") for candidate in ahead.rows]
     typical = [min(split.formula, 3 * split.median) for split in splits if not split.infinite]
     typical = [
         value for value in typical if value > 1e-20 * scene.result.plots.on_grid.truth[experiment.selected].var()
@@ -36,13 +36,13 @@ def _error_axis(scene: Scene) -> Axis:
 
 def _terms(scene: Scene) -> tuple[Array, Array, Array]:
     """x, the bias with gaps where it cannot be told from chance, and the variance."""
-    result, row = scene.result, scene.experiment.selected
+    result, candidate = scene.result, scene.experiment.selected
     curves, terms = result.plots.curves, result.plots.term_curves
-    x, bias, variance = curves.x, terms.bias[row], terms.variance[row]
+    x, bias, variance = curves.x, terms.bias[candidate], terms.variance[candidate]
     if scene.experiment.loss.counts_mistakes:
         return x, bias, variance
     if scene.experiment.loss.quadratic and curves.truth is not None:
-        x, miss = smooth(result, curves.mean_fit[row] - curves.truth[row])
+        x, miss = smooth(result, curves.mean_fit[candidate] - curves.truth[candidate])
         bias, variance = miss**2, np.exp(np.interp(x, curves.x, np.log(variance + 1e-300)))
     else:
         variance = np.where(np.maximum(bias, abs(variance)) > VAST, np.nan, variance)
@@ -78,9 +78,9 @@ def _split(scene: Scene, y_axis: Axis) -> list[Series]:
 def along_chart(scene: Scene, columns: int) -> Chart:
     experiment, pinned = scene.experiment, scene.pinned
     y_axis = _error_axis(scene)
-    title = f"Along the range · {row_title(scene)}"
+    title = f"Along the range · {candidate_title(scene)}"
     if wording(experiment).sliced:
-        title = f"Slice along {wording(experiment).input_name} · {row_title(scene)}"
+        title = f"Slice along {wording(experiment).input_name} · {candidate_title(scene)}"
     if scene.count and scene.selected.range.infinite and experiment.source.classes:
         title += " · gaps are ∞"
     series = [Series("post", "accent", [experiment.source.probe], label="x₀"), *_noise(scene)]

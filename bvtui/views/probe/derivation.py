@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from bvtui.engine.results.error_split import ErrorSplit
 from bvtui.engine.results.plot_data import Derivation
 from bvtui.views.common.scene import Scene
-from bvtui.views.common.text import Line, Span, amount, number, rough, row_title, total
+from bvtui.views.common.text import Line, Span, amount, candidate_title, number, rough, total
 from bvtui.views.common.text_table import BLANK, Column, Entry, TextTable
 from bvtui.views.wording import where
 
@@ -139,7 +139,7 @@ def _last_line(scene: Scene) -> Line:
 
 
 def derivation_table(scene: Scene, columns: int) -> TextTable:
-    title = f"Why the formula holds · {row_title(scene)} · {where(scene)}"
+    title = f"Why the formula holds · {candidate_title(scene)} · {where(scene)}"
     if not scene.count:
         return TextTable(title, [Column("", [BLANK] * 7)], _key(scene))
     under_discussion = scene.settings.algebra

@@ -8,7 +8,7 @@ from bvtui.views.common.axes import Axis, linear_axis
 from bvtui.views.common.chart import Chart, Series
 from bvtui.views.common.fits_chart import FIRST, same_picture
 from bvtui.views.common.scene import Scene
-from bvtui.views.common.text import amount, bias_text, number, percent, probability, row_title, two_digits
+from bvtui.views.common.text import amount, bias_text, candidate_title, number, percent, probability, two_digits
 from bvtui.views.common.verdicts import doubt
 from bvtui.views.common.view import View
 from bvtui.views.probe.along_chart import along_chart
@@ -23,12 +23,12 @@ def _prediction_axis(scene: Scene, truth: float) -> Axis:
     """It holds the truth and most of the pilot's predictions."""
     if scene.experiment.source.classes:
         return Axis(-1e-9, 1 + 1e-9)
-    row = scene.experiment.selected
-    misses = (scene.pilot or scene.result).plots.predictions(row).first - truth
+    candidate = scene.experiment.selected
+    misses = (scene.pilot or scene.result).plots.predictions(candidate).first - truth
     low, middle, high = np.quantile(misses, [0.16, 0.5, 0.84]) if len(misses) else np.zeros(3)
     reach = max(1.8 * (high - low), 0.15 * abs(middle), 1e-9 * abs(truth), 1e-9)
     if len(misses) < 20:
-        reach = max(reach, scene.result.estimates.noise("x0")[row] ** 0.5)
+        reach = max(reach, scene.result.estimates.noise("x0")[candidate] ** 0.5)
     return linear_axis(truth + min(middle - reach, -reach / 4), truth + max(middle + reach, reach / 4))
 
 
@@ -109,7 +109,7 @@ def histogram_chart(scene: Scene, columns: int) -> Chart:
         series = _piles(scene, np.linspace(x_axis.low, x_axis.high, bins + 1)) + series + _measures(scene, predictions)
     if scene.count <= len(FIRST):
         series += [Series("marks", role, [value], [0]) for role, value in zip(FIRST, predictions.first, strict=False)]
-    title = f"Predictions {where(scene)} · {row_title(scene)}"
+    title = f"Predictions {where(scene)} · {candidate_title(scene)}"
     name = "predicted P(class 1)" if scene.experiment.source.classes else "prediction"
     return Chart(title, x_axis, Axis(0, 1, marks=((0, ""),)), series, name, "how often")
 

@@ -5,7 +5,7 @@ import math
 from bvtui.engine.studies.remedy_comparison import WORTHWHILE, RemedyComparison, RemedyOutcome
 from bvtui.views.common.error_shares import error_shares
 from bvtui.views.common.scene import Scene
-from bvtui.views.common.text import number, percent, row_name, two_digits
+from bvtui.views.common.text import candidate_name, number, percent, two_digits
 from bvtui.views.common.verdicts import TWO_LINES, doubt
 from bvtui.views.common.words import endless_name
 from bvtui.views.wording import wording
@@ -40,7 +40,9 @@ def _diagnosis(scene: Scene, brief: bool) -> str:
         reading = error_shares(scene, brief)
     if better is not None and diagnosis in ("underfit", "overfit"):
         proof = (
-            "" if brief and wording(scene.experiment).weighs_more_data else f": it loses to {row_name(scene, better)}"
+            ""
+            if brief and wording(scene.experiment).weighs_more_data
+            else f": it loses to {candidate_name(scene, better)}"
         )
         return f"{diagnosis.capitalize()}{proof}. {reading}"
     return f"Near the noise floor. {reading}" if diagnosis == "floor" else reading

@@ -6,7 +6,7 @@ from dataclasses import replace
 from bvtui.engine.studies.remedies import REMEDIES
 from bvtui.engine.studies.remedy_comparison import Change, RemedyComparison, RemedyOutcome
 from bvtui.views.common.scene import Scene
-from bvtui.views.common.text import Span, counted, rough, row_title, unconverged
+from bvtui.views.common.text import Span, candidate_title, counted, rough, unconverged
 from bvtui.views.common.text_table import BLANK, Column, Entry, TextTable
 from bvtui.views.common.words import bias_includes_noise
 from bvtui.views.wording import where, wording
@@ -64,7 +64,7 @@ def _total_change(comparison: RemedyComparison, outcome: RemedyOutcome) -> Span:
 
 
 def remedies_table(scene: Scene, columns: int) -> TextTable:
-    title = f"Remedies · {row_title(scene)} · {where(scene)}"
+    title = f"Remedies · {candidate_title(scene)} · {where(scene)}"
     comparison = scene.comparison
     if comparison is None:
         return TextTable(title, [Column("remedy", [BLANK] * len(REMEDIES))], _key(scene))

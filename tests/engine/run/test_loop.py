@@ -109,7 +109,7 @@ def test_noise_has_its_shape_and_variance(noise, kurtosis):
 def test_median_of_a_long_run_matches_the_exact_one():
     result = bvtui.run(datasets=20_000, sweep="degree=3,12")
     experiment, oracle = result.experiment, oracle_of(result.experiment.plan)
-    study = WorldStudy(experiment)
+    study = WorldStudy(experiment.plan)
     (fits,) = fitting.fit(study.jobs(study.draw(0, 20_000)))
     labels = oracle.truth[..., None] + 0.3 * experiment.source.label_noise(oracle.test_points, 0, 20_000)
     misses = (fits.predictions - labels) ** 2

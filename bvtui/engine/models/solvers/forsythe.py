@@ -67,7 +67,7 @@ def _quick(degrees: Sequence[int], batch: Batch, test_points: TestPoints, levera
         before, q, after = q, after, before
         norms[k + 1], projections[k + 1] = _dot(q, q), _dot(q, y)
     coefficients = projections / norms
-    nested = (np.arange(terms) <= np.array(degrees)[:, None]) * 1.0  # (rows, terms): which q each row sums
+    nested = (np.arange(terms) <= np.array(degrees)[:, None]) * 1.0  # (candidates, terms): which q each candidate sums
     fitted = (nested @ (series * coefficients[:, None]).reshape(terms, -1)).reshape(-1, terms, count)
     fitted[:, 0] += level
     scatter = _dot(y, y)
@@ -98,11 +98,11 @@ def _careful(degrees: Sequence[int], batch: Batch, test_points: TestPoints, leve
         fitted += coefficient * q
         squares += q * q
         if k in degrees:
-            row = degrees.index(k)
-            fits.predictions[row], fits.train[row] = fitted, np.vecdot(residual, residual) / n
-            fits.rounding[row] = _rounding(test_points.weights @ squares, size)
+            model = degrees.index(k)
+            fits.predictions[model], fits.train[model] = fitted, np.vecdot(residual, residual) / n
+            fits.rounding[model] = _rounding(test_points.weights @ squares, size)
             if fits.leverage is not None:
-                fits.leverage[row] = test_points.weights @ squares, squares[test_points.probe]
+                fits.leverage[model] = test_points.weights @ squares, squares[test_points.probe]
         if k < degrees[-1]:
             after = t * basis[:, k]
             alpha = np.vecdot(after, basis[:, k])

@@ -17,7 +17,7 @@ MOST_STEPS = 50
 
 
 def smooth(t: Array, y: Array, at: Array, df: Array) -> tuple[Array, Array]:
-    """From (datasets, points), the fits at `at` and at `t`, each (datasets, points, rows)."""
+    """From (datasets, points), the fits at `at` and at `t`, each (datasets, points, candidates)."""
     q, n = _weights(np.sort(t), df)[:, None], t.shape[1]
     places = np.hstack([t, at])
     order = np.argsort(places)
@@ -53,14 +53,14 @@ def _seeing(y: Array, size: int) -> Array:
 
 
 def _ignorance(size: int, q: Array) -> Array:
-    """(datasets, size, rows). A trace of information keeps the slope at zero if every x is the same."""
+    """(datasets, size, candidates). A trace of information keeps the slope at zero if every x is the same."""
     state = np.zeros((len(q), size, q.shape[-1]))
     state[:, W], state[:, C] = 1, 1e-60
     return state
 
 
 def _filter(places: Array, seeing: Array, q: Array) -> Array:
-    """(points, datasets, 9, rows): what is known on arriving at each place."""
+    """(points, datasets, 9, candidates): what is known on arriving at each place."""
     known = [_ignorance(9, q)]
     for point, gap in zip(seeing, _crossing(np.diff(places, axis=0), 9), strict=False):
         state = gap @ (known[-1] + q * (point @ known[-1]))
@@ -90,7 +90,7 @@ def _log_determinant(crossing: Array, q: Array) -> Array:
 
 
 def _weights(t: Array, df: Array) -> Array:
-    """(datasets, rows): the q for each df, by Newton's method on a logit of the df, which is nearly straight."""
+    """(datasets, candidates): the q for each df, by Newton's method on a logit of the df, which is nearly straight."""
     gaps = np.diff(t, prepend=t[:, :1])
     crossing, spare = _crossing(gaps.T, 5), np.count_nonzero(gaps, axis=1)[:, None] - 1.0  # the df beyond a line's
     can_bend, spare = spare > 0, np.maximum(spare, 1)

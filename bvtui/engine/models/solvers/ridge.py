@@ -49,7 +49,7 @@ class Centred:
         return cls(design, y[:, 1:] - (level + pivot * (y[:, 0] - level))[:, None], centre, level, n)
 
     def fits(self, w: Array, condition: Array, at_test: Array, test_points: TestPoints) -> Fits:
-        """From weights that are (datasets, rows, terms), and the condition number of solving for each."""
+        """From weights that are (datasets, candidates, terms), and the condition number of solving for each."""
         residual = w @ self.design - self.y[:, None]
         predictions = combine(w, at_test)
         predictions -= np.einsum("blp,bp->lb", w, self.centre)[:, None]
@@ -63,7 +63,7 @@ class Centred:
 
 
 def combine(w: Array, basis: Array) -> Array:
-    """(rows, targets, datasets), from (datasets, rows, terms) and (terms, targets) or (terms, targets, datasets)."""
+    """(candidates, points, datasets), from (datasets, candidates, terms) and (terms, points[, datasets])."""
     if basis.ndim == 2:
         return basis.T @ np.ascontiguousarray(w.transpose(1, 2, 0))
     return np.ascontiguousarray((w @ basis.transpose(2, 0, 1)).transpose(1, 2, 0))

@@ -27,20 +27,20 @@ HUGE = 1e140  # its square is finite
 
 
 class Estimate:
-    """For rows that are fitted together. Arrays are (rows, scopes)."""
+    """For candidates that are fitted together. Arrays are (candidates, scopes)."""
 
-    def __init__(self, plan: Plan, rows: Sequence[int]) -> None:
-        self.oracle, self.loss, self.row = oracle_of(plan), plan.loss, rows[0]
-        self.world, self.models = worlds_of(plan)[self.row], tuple(plan.candidates[i].model for i in rows)
-        self.stepped = plan.quadrature_needs[self.row].stepped
-        self.noise = self.oracle.noise[self.row]
+    def __init__(self, plan: Plan, candidates: Sequence[int]) -> None:
+        self.oracle, self.loss, self.candidate = oracle_of(plan), plan.loss, candidates[0]
+        self.world, self.models = worlds_of(plan)[self.candidate], tuple(plan.candidates[i].model for i in candidates)
+        self.stepped = plan.quadrature_needs[self.candidate].stepped
+        self.noise = self.oracle.noise[self.candidate]
         self.count = 0
         self._signs = np.random.default_rng(0)
         self.weights = np.zeros(2)  # Σw and Σw²
-        self.errors = np.zeros((3, len(rows), 2))  # Σw·e, Σw²·e and Σw²·e²
-        self.deviation = np.zeros((len(rows), len(self.oracle.test_points)))
-        self.scatter, self.rounding = np.zeros((len(rows), 2)), np.zeros((len(rows), 1))
-        self.tail, self.leverage_tail = Largest((len(rows), 2), 64), Largest((len(rows), 1), 256)
+        self.errors = np.zeros((3, len(candidates), 2))  # Σw·e, Σw²·e and Σw²·e²
+        self.deviation = np.zeros((len(candidates), len(self.oracle.test_points)))
+        self.scatter, self.rounding = np.zeros((len(candidates), 2)), np.zeros((len(candidates), 1))
+        self.tail, self.leverage_tail = Largest((len(candidates), 2), 64), Largest((len(candidates), 1), 256)
 
     def add(self, t: Array, weights: Array) -> Array:
         """Take in (n, designs) of points on the window, and give each design's weighted error."""
@@ -49,7 +49,7 @@ class Estimate:
         batch = Batch(x, t[None], world.truth_at(x), world.range)
         fits = predict(Job(self.models, batch, oracle.test_points, self.loss), leverage=True)
         deviation = fits.predictions
-        deviation -= oracle.truth[self.row, :, None]
+        deviation -= oracle.truth[self.candidate, :, None]
         self.deviation += deviation @ weights
         deviation *= deviation
         noiseless, noisy = oracle.scopes @ deviation, self._passed_noise(batch, fits)
@@ -64,7 +64,7 @@ class Estimate:
         return weighted
 
     def _passed_noise(self, batch: Batch, fits: Fits) -> Array:
-        """(rows, scopes, designs): Σ hᵢ(x)²σᵢ². Without a leverage to scale, the model is fitted to noise alone."""
+        """(candidates, scopes, designs): Σ hᵢ(x)²σᵢ². Without a leverage, the model is fitted to noise alone."""
         world = self.world
         inflation = 1 + (OUTLYING**2 - 1) * world.outliers
         if isinstance(world.sigma, float) and fits.leverage is not None:
@@ -103,7 +103,7 @@ class Estimate:
         return np.asarray(self.standard_error / (self.error + self.noise + 1e4 * rounding + 1e-300))
 
     def limits(self) -> list[list[Limit | None]]:
-        """By row, then by scope."""
+        """By candidate, then by scope."""
         error, total = self.error, self.error + self.noise
         bias2 = (self.deviation / self.weights[0]) ** 2 @ self.oracle.scopes.T
         rounding = self.rounding / self.weights[0]
@@ -133,6 +133,6 @@ class Estimate:
 
     def _reproduces_the_truth(self, total: Array, rounding: Array) -> np.ndarray:
         """A least-squares fit that is right everywhere has the truth in its span, and so is right on any design."""
-        scale = self.oracle.signal[self.row] or self.oracle.truth[self.row, 0] ** 2
+        scale = self.oracle.signal[self.candidate] or self.oracle.truth[self.candidate, 0] ** 2
         unseen = (total <= 1e4 * rounding) & (rounding <= 1e-12 * scale)
         return np.asarray(unseen[:, :1] & unseen if self.world.random_design else unseen)

@@ -27,12 +27,12 @@ _found: OrderedDict[object, Limits] = OrderedDict()
 
 def _key(plan: Plan) -> object:
     """The experiment's draws play no part in its limits."""
-    return tuple(row.at("seed", 0).at("noise", "gaussian") for row in plan.candidates)
+    return tuple(candidate.at("seed", 0).at("noise", "gaussian") for candidate in plan.candidates)
 
 
 def known_limits(plan: Plan) -> Limits:
     """The limits if they have been found lately, or else an empty list."""
-    if not any(row.has_limit or row.infinite_variance("range") for row in plan.candidates):
+    if not any(candidate.has_limit or candidate.infinite_variance("range") for candidate in plan.candidates):
         return [[None] * len(plan.candidates) for _ in SCOPES]
     return [list(scope) for scope in _found.get(_key(plan), [])]
 
@@ -61,28 +61,28 @@ class LazyLimits:
         self._limits = self._limits or limits(self._plan)
         return self._limits
 
-    def possible(self, row: int) -> bool:
-        return _possible(self._plan, row)
+    def possible(self, candidate: int) -> bool:
+        return _possible(self._plan, candidate)
 
-    def of(self, row: int, scope: str) -> Limit | None:
-        return _infinite(self._plan.candidates[row], scope) or self.find()[SCOPES.index(scope)][row]
-
-
-def _possible(plan: Plan, row: int) -> bool:
-    return plan.candidates[row].has_limit and not oracle_of(plan).test_points.replicates
+    def of(self, candidate: int, scope: str) -> Limit | None:
+        return _infinite(self._plan.candidates[candidate], scope) or self.find()[SCOPES.index(scope)][candidate]
 
 
-def _infinite(row: Candidate, scope: str) -> Limit | None:
-    return INFINITE if row.infinite_variance(scope) else None
+def _possible(plan: Plan, candidate: int) -> bool:
+    return plan.candidates[candidate].has_limit and not oracle_of(plan).test_points.replicates
+
+
+def _infinite(candidate: Candidate, scope: str) -> Limit | None:
+    return INFINITE if candidate.infinite_variance(scope) else None
 
 
 def search(plan: Plan) -> Generator[None, None, Limits]:
     """Find the limits, pausing every few milliseconds."""
     if known := known_limits(plan):
         return known
-    rows = plan.candidates
-    found = [[_infinite(row, scope) for row in rows] for scope in SCOPES]
-    wanted = {i for i in range(len(rows)) if _possible(plan, i) and not found[0][i]}
+    candidates = plan.candidates
+    found = [[_infinite(candidate, scope) for candidate in candidates] for scope in SCOPES]
+    wanted = {i for i in range(len(candidates)) if _possible(plan, i) and not found[0][i]}
     groups = [kept for group in plan.groups if (kept := [i for i in group if i in wanted])]
     for group in groups:
         if estimate := (yield from _estimate(plan, group, BUDGET / len(groups))):
@@ -95,11 +95,11 @@ def search(plan: Plan) -> Generator[None, None, Limits]:
 
 
 def _estimate(plan: Plan, group: Sequence[int], budget: float) -> Generator[None, None, Estimate | None]:
-    rows = [plan.candidates[i] for i in group]
+    candidates = [plan.candidates[i] for i in group]
     world, test_points = worlds_of(plan)[group[0]], len(oracle_of(plan).test_points)
-    terms = max(row.model.size(world) for row in rows)
-    cost = _cost(plan, rows, terms)
-    if not (isinstance(world.sigma, float) and rows[0].model.gives_leverage):
+    terms = max(candidate.model.size(world) for candidate in candidates)
+    cost = _cost(plan, candidates, terms)
+    if not (isinstance(world.sigma, float) and candidates[0].model.gives_leverage):
         cost *= 2 if world.random_design else 1 + world.n / 4  # the fits to noise alone
     affordable = int(budget / cost)
     if affordable < (FEWEST_DESIGNS if world.random_design else 1):
@@ -109,7 +109,7 @@ def _estimate(plan: Plan, group: Sequence[int], budget: float) -> Generator[None
         estimate.add(np.linspace(-1, 1, world.n)[:, None], np.ones(1))
         yield
         return estimate
-    numbers = max(test_points * max(terms, len(rows)), world.n * max(terms, len(rows)), terms**2)
+    numbers = max(test_points * max(terms, len(candidates)), world.n * max(terms, len(candidates)), terms**2)
     size = max(1, min(int(10_000 / cost), ROOM // numbers, 2048, affordable))
     proposal, pilot = Proposal(world.n, np.random.default_rng(0)), min(2048, affordable // 12)
     seconds = OVERRUN * budget / 1e6
@@ -138,13 +138,13 @@ def _sample(proposal: Proposal, estimate: Estimate, most: int, size: int) -> Ite
         yield
 
 
-def _cost(plan: Plan, rows: Sequence[Candidate], terms: int) -> float:
+def _cost(plan: Plan, candidates: Sequence[Candidate], terms: int) -> float:
     """Microseconds for one design: to draw it, to fit it, and to find the predictions and their leverage."""
-    world, test_points = rows[0].source, len(oracle_of(plan).test_points)
-    costs = [row.model.cost(world) for row in rows]
+    world, test_points = candidates[0].source, len(oracle_of(plan).test_points)
+    costs = [candidate.model.cost(world) for candidate in candidates]
     fitting = max(costs) if plan.sweep.knob == "lambda" else sum(costs)
-    residuals = 0.004 * world.n * len(rows) if plan.sweep.knob == "lambda" else 0
-    return 1.2 + 0.03 * world.n + fitting + residuals + 0.0003 * len(rows) * test_points * (terms + 4)
+    residuals = 0.004 * world.n * len(candidates) if plan.sweep.knob == "lambda" else 0
+    return 1.2 + 0.03 * world.n + fitting + residuals + 0.0003 * len(candidates) * test_points * (terms + 4)
 
 
 def _tune(proposal: Proposal, plan: Plan, group: Sequence[int], designs: int, size: int) -> Iterator[None]:
@@ -154,6 +154,6 @@ def _tune(proposal: Proposal, plan: Plan, group: Sequence[int], designs: int, si
             t, weights = proposal.draw(size)
             credit = credit + proposal.credit(np.vstack([trial.add(t, weights)[:, 0], weights]).T ** 2)
             yield
-        # Each row counts as much as the model's share of its total error; the last column keeps the weights steady.
+        # Each candidate counts by the model's share of its error; the last column keeps the weights steady.
         wanted = np.append(trial.error[:, 0] + trial.noise[0], 1e3)
         proposal.adapt(credit @ (wanted + 1e-100) ** -2.0, last=done == ROUNDS - 1)
