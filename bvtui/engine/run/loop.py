@@ -22,9 +22,6 @@ Steps = Generator[None, None, None]
 
 Outcome = TypeVar("Outcome", covariant=True)
 
-# Freeing one large block makes glibc keep the batches' arrays in its heap, instead of mapping each anew.
-np.empty(4_000_000)
-
 
 class Stepper(Generic[Outcome]):
     """Work on more and more datasets, in steps that are short enough for its caller to stay responsive."""
@@ -126,6 +123,9 @@ class Run(Stepper[Outcome]):
     def _fit_here(self, count: int) -> Steps:
         """The next batches are drawn meanwhile, and if there are threads to fit them, fitted too."""
         study, threads = self._study, self._threads(count)
+        # Once a block this large has been freed, glibc reuses the batches' memory instead of mapping it anew for
+        # each. Without this, a run at n = 2000 takes 40% longer.
+        np.empty(4_000_000)
 
         def prepare(span: tuple[int, int]) -> tuple[Any, list[Fits] | None]:
             drawn = study.draw(*span)

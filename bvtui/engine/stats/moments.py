@@ -116,10 +116,3 @@ def snapshot(accumulator: Measures) -> Measures:
         if hasattr(measure, "add"):
             setattr(new, name, copy.copy(measure))
     return new
-
-
-def tail_index(largest: Array, typical: Array) -> Array:
-    """Hill's estimate, from values in rising order. Above ½ they have no variance, and above 1 no mean."""
-    excess = np.maximum(largest - typical[..., None], 1e-12 * abs(largest[..., -1:]) + 1e-300)
-    index: Array = np.log(excess[..., 1:] / excess[..., :1]).mean(axis=-1)
-    return index

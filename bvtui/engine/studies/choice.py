@@ -5,18 +5,15 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-import numpy as np
-
 from bvtui.arrays import Array
 from bvtui.engine.experiment.experiment import Experiment
 from bvtui.engine.results.error_split import VAST
 from bvtui.engine.stats.comparison import MARGIN
-from bvtui.engine.stats.moments import tail_index
+from bvtui.engine.stats.tails import has_heavy_tail
 from bvtui.engine.studies.decomposition import Picklable, preamble
 from bvtui.engine.studies.picks import Pick, Picks
 from bvtui.engine.world.standard_errors import FEWEST_TO_SETTLE
 
-HEAVIEST_TAIL = 0.65  # these means are quoted without an interval
 FEWEST_ALIKE = 10
 
 
@@ -58,6 +55,7 @@ class Choice(Picklable):
         if not self.datasets:
             return ()
         ordered = bool(self.experiment.option(self.sweep).complexity_sign)
+        means = accumulator.cvs, accumulator.true_errors  # the values behind each of the two means
         cv_medians, medians = accumulator.cvs.median(), accumulator.true_errors.median() if known else None
         return tuple(
             CandidateScore(
@@ -68,7 +66,7 @@ class Choice(Picklable):
                 cv_median=self.error(cv_medians[r]),
                 error=self.error(accumulator.errors.mean[r]) if known else None,
                 median=None if medians is None else self.error(medians[r]),
-                settled=_settled(accumulator.cvs.first[r])
+                settled=all(_settled(values.first[r]) for values in means if values.count)
                 and not self.experiment.candidates[r].infinite_variance("range"),
             )
             for r, value in enumerate(self.experiment.sweep.values)
@@ -106,10 +104,7 @@ def _settled(values: Array) -> bool:
     """Their mean can be believed if their tail is light, or the largest of them hardly moves it."""
     if len(values) >= FEWEST_ALIKE and values.max() - values.mean() < 0.002 * values.sum():
         return True
-    if len(values) < FEWEST_TO_SETTLE:
-        return False
-    largest = np.sort(values)[-math.isqrt(len(values)) :]
-    return bool(tail_index(largest, np.asarray(np.median(values))) < HEAVIEST_TAIL)
+    return len(values) >= FEWEST_TO_SETTLE and not has_heavy_tail(values)
 
 
 def favourite(choice: Choice) -> int:

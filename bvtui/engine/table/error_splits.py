@@ -6,12 +6,11 @@ import numpy as np
 
 from bvtui.arrays import Array
 from bvtui.engine.results.error_split import CLASS_ROUNDING, NEGLIGIBLE, CandidateResult, ErrorSplit, make_terms
-from bvtui.engine.stats.moments import tail_index
+from bvtui.engine.stats.tails import has_heavy_tail
 from bvtui.engine.table.accumulator import TableAccumulator
 
 FEWEST_RESAMPLES, FEWEST_TESTED = 20, 15
 INFLUENCE, MOST_INFLUENCE = 1.5, 1.0  # of training, beside that of testing
-HEAVIEST_TAIL = 0.8
 WIDEST = 0.35  # of the total, unless the loss is bounded
 
 
@@ -119,9 +118,7 @@ def _few(rows: float) -> float:
 
 
 def _wild(errors: Array) -> bool:
-    """Whether a few of them make the mean."""
+    """Whether a few of them make the mean: their tail is heavy, and the largest alone moves the mean by a twentieth."""
     if len(errors) < FEWEST_TESTED:
         return False
-    largest = np.sort(errors)[-(math.isqrt(len(errors)) + 2) :]
-    heavy = tail_index(largest, np.median(errors, keepdims=True)[0, ...]) > HEAVIEST_TAIL
-    return bool(heavy and largest[-1] - errors.mean() > 0.05 * errors.sum())
+    return has_heavy_tail(errors) and bool(errors.max() - errors.mean() > 0.05 * errors.sum())

@@ -1,20 +1,16 @@
 """Whether a run's standard error can be believed, and how much wider it has to be. Arrays are (candidates, scopes)."""
 
-import math
-
 import numpy as np
 
 from bvtui.arrays import Array
-from bvtui.engine.stats.moments import tail_index
+from bvtui.engine.stats.tails import HEAVIEST_TAIL, tail_index
 from bvtui.engine.world.accumulator import WorldAccumulator
-from bvtui.engine.world.extremes import TAIL
 from bvtui.engine.world.oracle import worlds_of
 from bvtui.engine.world.scores import ERROR
 
 FEWEST_TO_SETTLE = 100
-HEAVIEST_TAIL = 0.78
-HEAVIEST_TAIL_NEARBY = 0.88  # fits this wild elsewhere reach x₀ too, more rarely than a run can see
-HEAVY_TAIL, WIDENING = 0.45, 7  # a run with such a tail has probably missed some wild datasets
+SPREADS_TO_PROBE = 0.88  # fits this wild elsewhere reach x₀ too, more rarely than a run can see
+WIDEN_FROM, WIDENING = 0.45, 7  # a run with such a tail has probably missed some wild datasets
 FEWEST_OUTLIERS = 10  # expected among all the points, or at the one nearest x₀
 UNSEEN = 1.5  # datasets like the worst, which a run could as well have had
 SHORT_RUN = 30  # datasets; a run only a few times this long says little about its tail
@@ -58,9 +54,9 @@ def standard_errors(accumulator: WorldAccumulator, floor: Array, integration: Ar
         ]
     )
 
-    largest = accumulator.extremes.largest.values[..., -min(TAIL, math.isqrt(accumulator.count) + 2) :]
-    index = np.where(tails == "light", 0, tail_index(largest, accumulator.errors.median()))
-    backed = np.isin(tails, ("light", "unknown")) & (index < HEAVIEST_TAIL) & (index[:, :1] < HEAVIEST_TAIL_NEARBY)
+    largest = accumulator.extremes.largest.values
+    index = np.where(tails == "light", 0, tail_index(largest, accumulator.count, accumulator.errors.median()))
+    backed = np.isin(tails, ("light", "unknown")) & (index < HEAVIEST_TAIL) & (index[:, :1] < SPREADS_TO_PROBE)
     outliers = np.array([[world.outliers * world.n, world.outliers] for world in worlds_of(accumulator.plan)])
     backed &= (outliers == 0) | (accumulator.count * outliers >= FEWEST_OUTLIERS)
     backed &= sampling > floor  # seeing no spread does not show that there is none
@@ -69,7 +65,7 @@ def standard_errors(accumulator: WorldAccumulator, floor: Array, integration: Ar
     worst = largest[..., -1] - error
     stepped = np.array([needs.stepped for needs in accumulator.plan.quadrature_needs])
     worst[:, 1] = np.where(stepped, accumulator.extremes.worst_nearby, worst[:, 1])
-    widening = (1 + WIDENING * np.maximum(index - HEAVY_TAIL, 0)) * (1 + SHORT_RUN / accumulator.count)
+    widening = (1 + WIDENING * np.maximum(index - WIDEN_FROM, 0)) * (1 + SHORT_RUN / accumulator.count)
     widened = np.hypot(sampling, UNSEEN * worst / accumulator.count) * np.where(tails == "light", 1, widening)
 
     standard_error = np.hypot(np.where(fixed, 0, widened), integration)

@@ -14,14 +14,13 @@ from bvtui.engine.batches import Batch, Fits
 from bvtui.engine.plan import Plan
 from bvtui.engine.results.limit import Limit
 from bvtui.engine.run.fitting import Job, predict
-from bvtui.engine.stats.moments import Largest, tail_index
+from bvtui.engine.stats.moments import Largest
+from bvtui.engine.stats.tails import HEAVIEST_TAIL, tail_index
 from bvtui.engine.window import to_range
 from bvtui.engine.world.oracle import oracle_of, worlds_of
 from bvtui.engine.world.source import OUTLYING
 
 WORST = 0.05  # relative standard error beyond which the answer is withheld
-HEAVIEST_TAIL = 0.7  # beyond this, importance sampling does not converge at a useful rate
-DIVERGENT_TAIL = 0.8  # from 1 there is no mean; this allows for the error of the estimate
 AT_ONCE = 16
 HUGE = 1e140  # its square is finite
 
@@ -125,10 +124,10 @@ class Estimate:
         """Whether no few designs carry the average."""
         top = max(8, math.isqrt(self.count))
         largest = self.tail.values[..., -top:]
-        light = tail_index(largest, np.zeros_like(total)) < HEAVIEST_TAIL
+        light = tail_index(self.tail.values, self.count) < HEAVIEST_TAIL
         slight = largest.sum(axis=-1) < 0.15 * total * self.weights[0]
         # A variance that diverges slowly hides in the total when σ is small, but not in its own part.
-        converges = tail_index(self.leverage_tail.values[..., -top:], np.zeros_like(self.rounding)) < DIVERGENT_TAIL
+        converges = tail_index(self.leverage_tail.values, self.count) < HEAVIEST_TAIL
         return np.asarray((light | slight) & converges)
 
     def _reproduces_the_truth(self, total: Array, rounding: Array) -> np.ndarray:
