@@ -10,6 +10,7 @@ import numpy as np
 from bvtui.arrays import Array
 from bvtui.expressions.function import Function
 
+# The lattice on which classes are mapped. It blurs finer detail, and already more than doubles the work of a run.
 MAP_COLUMNS, MAP_ROWS = 48, 26
 SCOPES = ("range", "x0")
 
@@ -19,12 +20,12 @@ class Batch:
     """Training sets side by side."""
 
     x: Array  # (inputs, n, datasets)
-    t: Array  # the same on the standard window, where the range is [−1, 1]
+    t: Array  # x on the standard window, where the range is [−1, 1]
     y: Array  # (n, datasets)
     span: tuple[float, float] | None  # the range; None for a table, where t is a third of each input's z-score
     seed: int = 0
     start: int = 0  # the index of the first dataset
-    classes: int = 0  # y is the number of one of this many, or else a quantity
+    classes: int = 0  # how many classes there are, with y a class's number; 0 if y is a quantity
     frames: Sequence[Any] = ()  # for each dataset, a table's rows as they came
 
     @property
@@ -39,15 +40,15 @@ class Batch:
 class TestPoints:
     """Where predictions are wanted: first the nodes of the average, then points that have no weight, and last x₀."""
 
-    x: Array  # (inputs, targets), or (inputs, targets, datasets) if each dataset has its own
+    x: Array  # (inputs, test points), or (inputs, test points, datasets) if each dataset has its own
     t: Array
     weights: Array
     nodes: slice
     map: slice  # a lattice over two inputs, row by row
-    curve: slice  # those that the charts draw along one input
-    probe: int  # x₀
-    aligned: bool = False  # panels end wherever a fit can step
-    replicates: int = 0  # the nodes are this many sets of quasi-random points, and not an ordered rule
+    curve: slice  # the points that the charts draw along one input
+    probe: int  # the index of x₀
+    aligned: bool = False  # the quadrature's panels end wherever a fit can step, so steps add no error
+    replicates: int = 0  # how many sets of quasi-random points the nodes form; 0 for a Gauss rule
     frames: Sequence[Any] = ()  # for each dataset, these points in the form in which a table's rows came
 
     def __len__(self) -> int:
@@ -55,7 +56,7 @@ class TestPoints:
 
     @classmethod
     def held_out(cls, x: Array, t: Array, drawn: "TestPoints | None" = None) -> "TestPoints":
-        """Each dataset's own points, which end with those of `drawn`."""
+        """Equally weighted points that differ by dataset. If `drawn` is given, `x` and `t` end with its points."""
         count = x.shape[1] - (len(drawn) if drawn else 0)
         weights, end = (np.arange(x.shape[1]) < count) / count, slice(x.shape[1], x.shape[1])
         if not drawn:
@@ -68,11 +69,11 @@ class TestPoints:
         return self.x.ndim == 2
 
     def take(self, chosen: Any) -> "TestPoints":
-        """For some of the datasets."""
+        """The test points of the chosen datasets."""
         return self if self.shared else replace(self, x=self.x[..., chosen], t=self.t[..., chosen])
 
     def followed_by(self, batch: Batch) -> "TestPoints":
-        """With each dataset's training points added at the end. These must be each dataset's own already."""
+        """With each dataset's training points appended, at zero weight. The test points must not be `shared`."""
         x, t = np.hstack([self.x, batch.x]), np.hstack([self.t, batch.t])
         frames = list(map(stack_frames, self.frames, batch.frames))
         return replace(self, x=x, t=t, weights=np.pad(self.weights, (0, len(batch.y))), frames=frames)
@@ -82,7 +83,7 @@ class TestPoints:
 
     @property
     def scopes(self) -> Array:
-        """(2, targets): the weights of the average, and of x₀ alone."""
+        """(2, test points): the weights of the average, and of x₀ alone."""
         return np.array([self.weights, np.arange(len(self)) == self.probe])
 
 
@@ -91,16 +92,16 @@ class QuadratureNeeds:
     """What an average over x has to resolve in a model's fits."""
 
     nodes: int  # Gauss nodes over the range
-    stepped: bool = False  # they are made of flat steps
+    stepped: bool = False  # the fits are made of flat steps
     features: tuple[Function, ...] = ()
-    degree: int = 1  # they can grow like this power of x
+    degree: int = 1  # the fits can grow like this power of x
 
 
 @dataclass(frozen=True, eq=False)
 class ClassProbabilities:
     """The probability that each fit gives to each class."""
 
-    at_test: Array  # (candidates, classes, targets, datasets)
+    at_test: Array  # (candidates, classes, test points, datasets)
     at_train: Array  # (candidates, classes, n, datasets): at the data that was fitted
     unconverged: Array | float = 0.0  # (candidates, datasets)
 
@@ -109,7 +110,7 @@ class ClassProbabilities:
 class Fits:
     """Several candidates of a sweep, each fitted to every dataset of a batch."""
 
-    predictions: Array  # (candidates, targets, datasets); for classes, (candidates, classes, targets, datasets)
+    predictions: Array  # (candidates, test points, datasets); for classes, (candidates, classes, test points, datasets)
     train: Array  # (candidates, datasets): mean loss on the data that was fitted
     rounding: Array  # (candidates, datasets): an estimate of the mean squared rounding error in the predictions
     unconverged: Array  # (candidates, datasets): 1 where training was stopped before it had converged
@@ -127,7 +128,7 @@ class Fits:
 
     @classmethod
     def join(cls, parts: Sequence["Fits"], axis: int = 0) -> "Fits":
-        """Candidate after candidate, or with `axis=-1` dataset after dataset."""
+        """Concatenate along the candidates, or with `axis=-1` along the datasets."""
         if len(parts) == 1:
             return parts[0]
         arrays = zip(*(part.arrays() for part in parts), strict=True)
@@ -142,7 +143,7 @@ class Fits:
 
 
 def lattice(across: tuple[float, float], up: tuple[float, float]) -> Array:
-    """(2, points) of a map."""
+    """(2, points): an even lattice over a rectangle, from the bottom left, with `across` varying fastest."""
     return np.reshape(np.meshgrid(np.linspace(*across, MAP_COLUMNS), np.linspace(*up, MAP_ROWS)), (2, -1))
 
 

@@ -11,10 +11,10 @@ import numpy as np
 
 from bvtui.arrays import Array
 
-POSITIONS, NOISE, LABELS, OUTLIERS, INPUTS, SHUFFLES, PICKS = range(7)
+POSITIONS, NOISE, LABELS, OUTLIERS, INPUTS, SHUFFLES, PICKS = range(7)  # the streams
 # (first point, end point, datasets in a tile): later points come in narrower tiles, to keep each one small.
 BANDS = ((0, 64, 256), (64, 512, 64), (512, 4096, 16), (4096, 1 << 20, 1))
-INPUT_BANDS = ((0, 2), (2, 9), (9, 29), (29, 79), (79, 199))  # of the inputs after the first
+INPUT_BANDS = ((0, 2), (2, 9), (9, 29), (29, 79), (79, 199))  # x2, x3… are drawn in these blocks
 
 
 @lru_cache(maxsize=48)
@@ -67,5 +67,5 @@ def shuffle(seed: int, number: int, rows: int) -> np.ndarray:
 
 
 def picks(seed: int, number: int, rows: int, count: int) -> np.ndarray:
-    """With replacement."""
+    """`count` row numbers below `rows`, drawn with replacement."""
     return np.random.Generator(np.random.SFC64([PICKS, number, seed])).integers(rows, size=count)

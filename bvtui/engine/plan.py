@@ -25,7 +25,7 @@ class Candidate:
 
     @property
     def _has_theory(self) -> bool:
-        """What a model knows about its own variance holds for quantities that are drawn around a known truth."""
+        """Whether the model's `tails`, `has_limit` and `infinite_variance` apply: only to regression in a world."""
         return self.source.has_truth and not self.source.classes
 
     def infinite_variance(self, scope: str) -> str | None:
@@ -51,7 +51,7 @@ class Plan:
     loss: Loss
     datasets: int
     jobs: int | None  # the most processes or threads
-    least_nodes: int  # of an average over x, so that one candidate alone can be tested where the whole sweep was
+    least_nodes: int  # the fewest quadrature nodes; lets a lone candidate use the same test points as its sweep
     mapped: bool  # whether classes over two inputs are predicted on a lattice too, to be drawn
 
     @cached_property
@@ -89,5 +89,5 @@ class Plan:
         """Microseconds for one dataset, roughly. Where the largest fit gives the others too, only that one counts."""
         costs = [candidate.model.cost(candidate.source) for candidate in self.candidates]
         nested = self.sweep.knob == "lambda" or self.slow
-        nested &= not (self.loss.for_classes and "lambda" in self.candidates[0].model.knobs)  # logistic fits are not
+        nested &= not (self.loss.for_classes and "lambda" in self.candidates[0].model.knobs)  # logistic refits each λ
         return max(costs) + len(costs) if nested and len(self.groups) == 1 else sum(costs)

@@ -36,11 +36,11 @@ class Source(Declared):
         raise NotImplementedError
 
     def uses(self, name: str) -> bool:
-        """Whether an option is in play. A rare one is not, until it is set."""
+        """Whether an option is shown and saved. One that is marked `rare` is left out while it has its default."""
         return not self.options[name].rare or self.given(name) != self.options[name].default
 
     def refusal(self, name: str) -> str:
-        """Why an option of some source has no meaning for this one. Empty if it has one."""
+        """Why the named option has no meaning for this source. Empty if the option applies."""
         raise NotImplementedError
 
     def usual_values(self, name: str) -> tuple[Any, ...]:
@@ -48,7 +48,7 @@ class Source(Declared):
         return self.options[name].usual
 
     def after_changes(self, changes: Mapping[str, Any], given: set[str]) -> "Source":
-        """Without the values that suited only what these changes have replaced."""
+        """Reset options that `changes` has made stale, such as an x₀ outside a new range, unless they are `given`."""
         return self
 
     def among_several_inputs(self) -> "Source":
@@ -78,7 +78,7 @@ class Source(Declared):
 
     @property
     def input_names(self) -> tuple[str, ...]:
-        """A category counts as one input for each of its levels."""
+        """The name of each input. A category counts as one input for each of its levels."""
         raise NotImplementedError
 
     @property
@@ -102,7 +102,7 @@ class Source(Declared):
 
     @property
     def class_names(self) -> tuple[str, ...]:
-        """Empty if the label is a quantity."""
+        """The name of each class. Empty if the label is a quantity."""
         raise NotImplementedError
 
     @property
@@ -127,7 +127,7 @@ class Source(Declared):
 
     @property
     def shown(self) -> Stretch:
-        """The stretch of it that charts cover."""
+        """The stretch of x that the charts cover."""
         return self.data_range
 
     @property
@@ -181,11 +181,11 @@ class Source(Declared):
     # What its results have
 
     def term_names(self, loss: Loss) -> tuple[TermName, ...]:
-        """The terms that can be told apart here."""
+        """The terms into which this source can split the error."""
         return loss.terms
 
     def approximation(self, loss: Loss) -> str:
-        """Why those terms are only approximate. Empty if they are not."""
+        """Why the split of the error into terms is only approximate. Empty if it is not."""
         return ""
 
     def account(self, loss: Loss) -> dict[str, Any]:

@@ -10,7 +10,7 @@ SURVEY = np.linspace(-1, 1, 2401)  # a grid over the window, on which functions 
 
 
 def to_range(t: Array, span: tuple[float, float], clip: bool = True) -> Array:
-    """Clipping keeps rounding from pushing an end of the window out of the range."""
+    """Map t from [−1, 1] to `span`. Clipping keeps rounding from pushing an end of the window out of the range."""
     x = t * ((span[1] - span[0]) / 2)
     x += (span[0] + span[1]) / 2
     return np.clip(x, *span, out=x) if clip else x

@@ -139,9 +139,9 @@ def _usual_sweep(experiment: Experiment, knob: str) -> Sweep:
 
 def _allowed(experiment: Experiment, knob: str, value: Any) -> bool:
     try:
-        case = experiment.candidate(knob, experiment.option(knob).parse(value))
-        case.source.check()
-        case.model.check(case.source)
+        candidate = experiment.candidate(knob, experiment.option(knob).parse(value))
+        candidate.source.check()
+        candidate.model.check(candidate.source)
     except InputError:
         return False
     return True

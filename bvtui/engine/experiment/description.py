@@ -19,7 +19,7 @@ def describe(experiment: Experiment) -> dict[str, Any]:
 
 
 def _written(experiment: Experiment, name: str) -> Any:
-    """An automatic value is written out, unless it differs from candidate to candidate."""
+    """An option's value for a file. An automatic one is worked out, or is "auto" if it differs among candidates."""
     if name != experiment.sweep.knob and not experiment.estimator:
         values = [
             candidate.model.value(name, candidate.source)
@@ -52,7 +52,7 @@ def differences(experiment: Experiment, base: Experiment) -> dict[str, Any]:
 def controls(experiment: Experiment) -> dict[str, list[str]]:
     """The options that the explorer shows here, by group."""
     knobs = experiment.knobs
-    if experiment.estimator:  # of its many parameters, those that are in play and those that are numbers
+    if experiment.estimator:  # show only the parameters that are set or swept, or are numbers
         numbers = [knob for knob in knobs if is_number(experiment.get(knob))]
         knobs = tuple(dict.fromkeys([*experiment.estimator.shown(experiment.sweep.knob), *numbers]))
     return {
@@ -63,7 +63,7 @@ def controls(experiment: Experiment) -> dict[str, list[str]]:
 
 
 def extras(experiment: Experiment) -> list[str]:
-    """The options that could be set here, and are out of sight until they are."""
+    """The source's options that apply here, but stay hidden until they are set."""
     shown, several = describe(experiment), experiment.source.dimension > 1
     hidden = [name for name in experiment.source.options if name not in shown and not experiment.source.refusal(name)]
     return [name for name in hidden if several or name not in ("seen", "slice")]

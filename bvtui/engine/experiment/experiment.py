@@ -65,9 +65,7 @@ class Experiment:
     chosen_sweep: Sweep | None = None
     datasets: int = DATASETS.default
     jobs: int | None = None
-    knob_overrides: tuple[
-        tuple[str, Any], ...
-    ] = ()  # the built-in knobs that have been set, which the next model takes over
+    knob_overrides: tuple[tuple[str, Any], ...] = ()  # built-in knobs that were set; they carry over to the next model
     least_nodes: int = 0  # see `Plan`
     mapped: bool = True
 
@@ -107,7 +105,7 @@ class Experiment:
         return tuple(knob for knob in knobs if not self._means_our_loss(knob))
 
     def _means_our_loss(self, word: str) -> bool:
-        """Many estimators have a parameter of that name, which a quantity leaves to them."""
+        """Whether `word` is bvtui's option `loss`. In regression, an estimator's own `loss` parameter comes first."""
         return word == "loss" and bool(self.source.classes or word not in self.model.options)
 
     @property
@@ -166,15 +164,15 @@ class Experiment:
         return Candidate(self.source, self.model).at(name, value)
 
     def at(self, name: str, value: Any) -> "Experiment":
-        """The same but for one value, which is not checked."""
+        """A copy with one option set to `value`, which is not checked."""
         if name in ("datasets", "jobs"):
             return replace(self, **{name: value})
         if self._means_our_loss(name):
             return replace(self, loss=LOSSES[value])
-        case, knob_overrides = self.candidate(name, value), self.knob_overrides
+        candidate, knob_overrides = self.candidate(name, value), self.knob_overrides
         if self.option(name).group == "Model" and name != "model" and not self.estimator:
             knob_overrides = tuple({**dict(knob_overrides), name: value}.items())
-        return replace(self, source=case.source, model=case.model, knob_overrides=knob_overrides)
+        return replace(self, source=candidate.source, model=candidate.model, knob_overrides=knob_overrides)
 
     # The sweep
 
@@ -214,7 +212,7 @@ class Experiment:
 
     @property
     def study_type(self) -> type[DecompositionStudy]:
-        """How its source's error is split."""
+        """The study that splits the error for this kind of source."""
         return STUDIES[type(self.source)]
 
     @property

@@ -10,7 +10,7 @@ NUMBERED = re.compile(r"(?<![^\W\d])x_?([0-9]*)(?!\w)", re.IGNORECASE)
 
 
 def _usable_names(source: Source) -> dict[int, str]:
-    """By number. A name that already means something in an expression keeps that meaning."""
+    """The column names that an expression may use, by input number. Names such as pi or x2 keep their old meaning."""
     return {
         number: name
         for number, name in enumerate(source.column_names, 1)
@@ -19,7 +19,10 @@ def _usable_names(source: Source) -> dict[int, str]:
 
 
 def with_numbers(typed: object, source: Source) -> object:
-    """For one feature or several. Letter case counts only between two names, and before a bracket is a function."""
+    """Replace column names by x1, x2… in one typed feature, or in a list of them.
+
+    Case is ignored, unless two columns differ only in case. A name before "(" is a function, and is left alone.
+    """
     if isinstance(typed, list | tuple):
         return [with_numbers(one, source) for one in typed]
     numbers = {name: number for number, name in _usable_names(source).items()}
@@ -41,7 +44,7 @@ def with_names(text: str, source: Source) -> str:
 
 
 def _number(match: re.Match[str], source: Source) -> int:
-    """Among several inputs, a plain x is no one of them."""
+    """The number of the input that a match of `NUMBERED` names. A plain x among several inputs gives 0, for none."""
     if match[1]:
         return int(match[1])
     return 1 if source.dimension == 1 else 0
@@ -59,5 +62,5 @@ def carried(feature: Function, old: Source, new: Source) -> Function | None:
 
 
 def first_square(source: Source) -> str:
-    """An example of a feature."""
+    """The square of the first input, as text, for messages that need an example of a feature."""
     return with_names("x1^2" if source.dimension > 1 else "x^2", source)

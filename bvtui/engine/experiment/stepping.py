@@ -40,7 +40,7 @@ def _round_from(values: list[str], here: int, by: int) -> list[str]:
 
 
 def _first_allowed(experiment: Experiment, name: str, values: list[Any]) -> Experiment:
-    """A value that does not suit this world is passed over. If none does, the nearest is refused."""
+    """Set the option to the first of `values` that is allowed. If none is, raise the error of the first."""
     for value in values:
         with suppress(InputError):
             return change(experiment, {name: value})
@@ -48,7 +48,7 @@ def _first_allowed(experiment: Experiment, name: str, values: list[Any]) -> Expe
 
 
 def move_probe(experiment: Experiment, x: float, up: float | None = None) -> Experiment:
-    """Along the charts' input; or with `up`, to a place on the map of the first two."""
+    """Move x₀ to `x` along the charts' input; or with `up`, to (x, up) on the map of the first two inputs."""
     widest = max((candidate.source for candidate in experiment.candidates), key=lambda source: source.dimension)
     point, snap = list(widest.point), experiment.source.snap
     if up is None:

@@ -69,7 +69,7 @@ def _follow(experiment: Experiment, source: Source) -> Experiment:
     if table_of(experiment):
         if source.dimension > 1 and experiment.model == MODELS["poly"]:
             model = "linear"
-        if any(map(experiment.sweeps, ("n", "seen", "terms"))):  # its values were for other candidates and columns
+        if any(map(experiment.sweeps, ("n", "seen", "terms"))):  # the values suited the old rows and columns
             experiment = replace(experiment, chosen_sweep=None)
     return experiment if experiment.estimator else experiment.at("model", model)
 

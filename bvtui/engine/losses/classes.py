@@ -62,7 +62,7 @@ class Log(Loss):
 
 @dataclass(frozen=True)
 class Brier(Loss):
-    """Σ (p − y)² over the classes; for two, that of one class alone."""
+    """Σ (p − y)² over the classes. With two classes the terms are equal, and by convention only one is counted."""
 
     name = "brier"
     title = "Brier score"

@@ -18,7 +18,7 @@ from bvtui.arrays import Array
 class TermName(NamedTuple):
     key: str  # in JSON, CSV and captions
     label: str  # on screen
-    role: str  # which gives its colour
+    role: str  # "bias", "variance" or "noise"; it picks the colour
 
 
 BIAS2, BIAS = TermName("bias2", "bias²", "bias"), TermName("bias", "bias", "bias")
@@ -27,8 +27,8 @@ VARIANCE, NOISE_TERM = TermName("variance", "variance", "variance"), TermName("n
 
 @dataclass(frozen=True)
 class Loss:
-    name: ClassVar[str]  # after --loss
-    title: ClassVar[str]  # of the error, on axes and in sentences
+    name: ClassVar[str]  # as typed after --loss
+    title: ClassVar[str]  # what the error is called on axes and in sentences
     bias: ClassVar[TermName] = BIAS
     centre_name: ClassVar[str] = "mean fit"
     blind_guess: ClassVar[str] = ""  # the name of the best prediction that ignores the inputs, if sentences cite it
@@ -44,7 +44,7 @@ class Loss:
 
     @property
     def is_squared_error(self) -> bool:
-        """It is the loss that goes without saying, and the one whose training error every model gives unasked."""
+        """Squared error is the default, so descriptions omit it. `Model.predict` gives training errors in it."""
         return self.quadratic and not self.for_classes
 
     def check_labels(self, y: Array) -> None:
@@ -59,7 +59,7 @@ class Loss:
         return predictions
 
     def centre(self, mean_vote: Array) -> Array:
-        """The central prediction."""
+        """The central prediction, from the mean of the fits' `vote`."""
         return mean_vote
 
     def distance(self, first: Array, second: Array) -> Array:
@@ -69,7 +69,7 @@ class Loss:
     # For classes
 
     def costs(self, predictions: Array) -> Array:
-        """The loss if the label were each class in turn."""
+        """(candidates, classes, ...): the loss of each prediction if the label were that class."""
         raise NotImplementedError
 
     def mean_costs(self, mean_vote: Array) -> Array:
@@ -77,10 +77,10 @@ class Loss:
         raise NotImplementedError
 
     def expected(self, chance: Array, predictions: Array) -> Array:
-        """The mean loss over labels of two classes, where `chance` is that of the second."""
+        """The expected loss of each prediction, for two classes, where `chance` is the true probability of class 1."""
         costs = self.costs(predictions)
         return np.asarray((1 - chance) * costs[:, 0] + chance * costs[:, 1])
 
     def noise(self, chance: Array) -> Array:
-        """What even the truth loses."""
+        """The noise term: the expected loss of predicting the true probability of class 1, `chance`."""
         return np.asarray(self.expected(chance, np.array([[1 - chance, chance]]))[0])

@@ -109,7 +109,7 @@ class Estimator(Looped):
         return replace(self, changed=tuple(sorted({**dict(self.changed), name: value}.items())))
 
     def cost(self, source: Source) -> float:
-        return 3000  # unknown
+        return 3000  # a guess, since the cost of somebody else's code is unknown
 
     def default_sweep(self, source: Source) -> Sweep:
         return source.learning_curve
@@ -136,7 +136,7 @@ class Estimator(Looped):
         if one.one_class:
             return one.certain(one.y[0])[None]
         labels = one.y.astype(int)
-        if loss.counts_mistakes or not self.gives_probabilities:  # its own choice need not be the likeliest class
+        if loss.counts_mistakes or not self.gives_probabilities:  # `predict` can disagree with `predict_proba`
             predicted = self._numbers(self._ask(one, labels, "predict")[1], (len(one.at),))
             if not np.isin(predicted, np.arange(one.classes)).all():
                 raise InputError(f"{self._title} predicted something that is not a class; is it a regressor?")
@@ -153,7 +153,7 @@ class Estimator(Looped):
         return self.name + "".join(f" with {knob}={value}" for knob, value in self.changed)
 
     def _ask(self, one: OneDataset, y: np.ndarray, method: str) -> tuple[Any, Any]:
-        """A fresh fit, and its answer."""
+        """Fit a fresh copy of the estimator. Give that copy, and what its `method` returns for the test points."""
         try:
             with _seeded(one.seed):
                 model = self._fresh(one.seed)
@@ -189,7 +189,7 @@ class Estimator(Looped):
 
 @contextmanager
 def _seeded(seed: int) -> Iterator[None]:
-    """An estimator without random_state uses the global generator. A warning would repeat for thousands of fits."""
+    """Seed the global generators, for estimators without random_state. Mute warnings, which every fit would repeat."""
     with _ONE_AT_A_TIME, warnings.catch_warnings(action="ignore"):
         np.random.seed(seed)  # noqa: NPY002
         random.seed(seed)

@@ -45,7 +45,7 @@ class Lasso(Model):
         return self._degree(source.width) if knob == "degree" else self.lam
 
     def _degree(self, inputs: int) -> int:
-        """Unless it is given, one that leaves terms to choose among."""
+        """The degree. The default falls as inputs are added, since the number of terms grows quickly."""
         usual = {1: 10, 2: 4, 3: 3, 4: 2, 5: 2}.get(inputs, 1)
         return usual if self.degree is None else self.degree
 
@@ -87,43 +87,46 @@ class Lasso(Model):
 def _path(centred: Centred, bounds: Array) -> tuple[Array, np.ndarray]:
     """Weights, (datasets, bounds, terms), at which no term's correlation with the residual exceeds each bound.
 
-    Also gives which of them the path failed to reach.
+    A bound is λ/2. The second array, (datasets, bounds), is True where the path ran out of steps before that bound.
     """
     count, terms, points = centred.design.shape
     weights, pending = np.zeros((count, len(bounds), terms)), np.full((count, len(bounds)), terms > 0)
-    gram, target = centred.design @ centred.design.mT, (centred.design @ centred.y[..., None])[..., 0]
+    gram, xty = centred.design @ centred.design.mT, (centred.design @ centred.y[..., None])[..., 0]
     signs, live = np.zeros((count, terms)), np.flatnonzero(pending.any(axis=1))
     for _ in range(50 + 12 * terms):
         if not len(live):
             break
-        start, slope = _segment(gram, target, signs)  # w = start − bound·slope
-        rest = target - (gram @ start[..., None])[..., 0]
+        start, slope = _segment(gram, xty, signs)  # w = start − bound·slope
+        rest = xty - (gram @ start[..., None])[..., 0]
         side = np.sign(rest)
         closing = 1 - side * (gram @ slope[..., None])[..., 0]
         free = (signs == 0) & (closing > 1e-10) & (np.count_nonzero(signs, axis=1) < points)[:, None]
         events = np.divide(abs(rest), closing, out=np.zeros_like(rest), where=free)  # a term joins
         np.divide(start, slope, out=events, where=signs * slope < 0)  # or one leaves
         which, event = events.argmax(axis=1), events.max(axis=1)
-        event[event < 1e3 * EPSILON * abs(target).max(axis=1)] = 0
+        event[event < 1e3 * EPSILON * abs(xty).max(axis=1)] = 0
         reached = pending[live] & (bounds >= event[:, None])
         weights[live] += reached[..., None] * (start[:, None] - bounds[:, None] * slope[:, None])
         pending[live] &= ~reached
         each = np.arange(len(live))
         signs[each, which] = np.where(signs[each, which] == 0, side[each, which], 0)
         if not (going := pending[live].any(axis=1)).all():
-            live, gram, target, signs = live[going], gram[going], target[going], signs[going]
+            live, gram, xty, signs = live[going], gram[going], xty[going], signs[going]
     return weights, pending
 
 
-def _segment(gram: Array, target: Array, signs: Array) -> tuple[Array, Array]:
-    """Solve for the terms in use, which are gathered at the front of a matrix as large as the largest such set."""
+def _segment(gram: Array, xty: Array, signs: Array) -> tuple[Array, Array]:
+    """`start` and `slope` of w = start − bound·slope, from gram·w = Xᵀy − bound·signs on the terms in use.
+
+    Each dataset uses other terms, so its system is padded with the identity to the size of the largest.
+    """
     used = np.argsort(signs == 0, axis=1, kind="stable")[:, : np.count_nonzero(signs, axis=1).max()]
     each = np.arange(len(gram))[:, None]
     active = signs[each, used] != 0
     matrix = gram[each[..., None], used[..., None], used[:, None]] * (active[..., None] & active[:, None])
     diagonal = np.einsum("bii->bi", matrix)
     diagonal += ~active + 4 * EPSILON * diagonal
-    solved = np.linalg.solve(matrix, np.stack([target[each, used] * active, signs[each, used]], axis=-1))
+    solved = np.linalg.solve(matrix, np.stack([xty[each, used] * active, signs[each, used]], axis=-1))
     start, slope = np.zeros((2, *signs.shape))
     start[each, used], slope[each, used] = solved[..., 0], solved[..., 1]
     return start, slope

@@ -39,7 +39,7 @@ FEATURES = Option(
     default=(),
     help='Expressions in x to fit with, such as "x, sin(x)".',
 )
-CLASS_PENALTY = 0.01
+CLASS_PENALTY = 0.01  # the default λ for classes
 MOST_WEIGHTS = 2000
 Span = tuple[float, float] | None  # None for a table, whose inputs have no common units
 
@@ -84,7 +84,7 @@ class LeastSquares(Model):
         return 2 + 0.1 * small**2 + small * large * (0.01 + 0.0002 * small) + testing
 
     def basis(self, x: Array, t: Array, span: Span) -> Array:
-        """(penalised terms, ...)."""
+        """(terms, ...): the values of the model's own basis, then of the listed features. There is no constant."""
         own = self.own_terms(len(t))
         out = np.empty((own + len(self.listed), *t.shape[1:]))
         self.own_basis(x, t, span, out[:own])
@@ -93,7 +93,7 @@ class LeastSquares(Model):
         return out
 
     def predict(self, models: Sequence[Self], batch: Batch, test_points: TestPoints, leverage: bool = False) -> Fits:
-        """Candidates differ in λ, which share a factorisation, or in a knob that takes more terms of one basis."""
+        """Candidates that differ in λ share a factorisation. Those that differ in size share the widest basis."""
         widest, inputs = models[-1], len(batch.t)
         design = widest.basis(batch.x.mT, np.ascontiguousarray(batch.t.mT), batch.span).swapaxes(0, 1)
         at_test = widest.basis(test_points.x, test_points.t, batch.span)
@@ -109,7 +109,7 @@ class LeastSquares(Model):
         return Fits.join(parts)
 
     def for_classes(self) -> Self:
-        """Without a penalty, classes that can be separated have no finite fit."""
+        """With a small default λ, since without a penalty the weights diverge on classes that can be separated."""
         return self.at("lambda", CLASS_PENALTY)
 
     def classify(self, models: Sequence[Self], batch: Batch, test_points: TestPoints, loss: Loss) -> ClassProbabilities:
@@ -147,7 +147,7 @@ class LeastSquares(Model):
         if kinked:
             return "unbacked"
         terms = self.size(source)
-        # The error's own variance needs twice the margin that keeps its mean finite.
+        # With one input and p terms, the error has a mean if n − 1 > 2(p − 1), and a variance if n − 1 > 4(p − 1).
         no_variance = source.n <= 4 * terms - 3 if source.width == 1 else abs(source.n - terms) <= 3
         return "heavy" if no_variance and source.noisy else "unknown"
 
@@ -155,7 +155,10 @@ class LeastSquares(Model):
         return self.tails(source) != "unbacked"
 
     def infinite_variance(self, source: Source, scope: str) -> str | None:
-        """All n points fall within a width ε with probability ε^(n−1), and p terms then give variance ε^(−2(p−1))."""
+        """Why the variance is infinite, where that is known. For p unpenalised terms of one input, if n < 2p.
+
+        All n points fall within a width ε with probability ε^(n−1), and the fit then has variance ε^(−2(p−1)).
+        """
         if not (source.random_design and source.noisy) or self.penalty > 0:
             return None
         if source.width > 1:
@@ -169,7 +172,7 @@ class LeastSquares(Model):
         return f"{terms} terms need n ≥ {2 * terms}, or bunched points fling the fit arbitrarily far"
 
     def _nearly_square(self, source: Source) -> str | None:
-        """A design that is square, or has one point to spare, is within ε of singular with a chance of ε or ε²."""
+        """With n = p or p + 1, a design is within ε of singular with a chance of ε or ε², so E[1/ε²] is infinite."""
         terms, plane = self.size(source), self.own_terms(source.width) <= source.width
         if self.listed or terms < 2 or not (-1 if plane else 0) <= source.n - terms <= 1:
             return None
@@ -187,7 +190,7 @@ class LeastSquares(Model):
 
 @lru_cache(maxsize=256)
 def _independent_terms(model: LeastSquares, span: tuple[float, float], features: tuple[int, ...]) -> int:
-    """Among the constant, the model's own basis and these of its listed features."""
+    """The rank, over the range, of the constant, the model's own basis and these of its listed features."""
     t, own = SURVEY[None, ::4], model.own_terms(1)
     columns = model.basis(to_range(t, span), t, span)[[*range(own), *(own + i for i in features)]]
     if model.intercept:

@@ -15,7 +15,7 @@ from bvtui.options.kinds import Number
 from bvtui.options.option import Option, declare
 from bvtui.options.sweep import Sweep
 
-USUAL_TERMS, MOST_TERMS = 300, 2000
+USUAL_TERMS, MOST_TERMS = 300, 2000  # the most terms in the default sweep, and in any fit
 DEGREE = Option(
     name="degree",
     group="Model",

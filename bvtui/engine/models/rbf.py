@@ -17,7 +17,7 @@ from bvtui.options.kinds import Number
 from bvtui.options.option import Option, declare
 from bvtui.options.sweep import Sweep
 
-NARROWEST = 1 / 400  # of the range
+NARROWEST = 1 / 400  # the least width of a bump, as a share of the range
 CENTRES = Option(
     name="centres",
     group="Model",
@@ -86,5 +86,5 @@ class RadialBasis(LeastSquares):
 
 
 def _length(span: Span) -> float:
-    """A table's window is six standard deviations wide."""
+    """The width of the range. A table has no span, and its window is six standard deviations wide."""
     return span[1] - span[0] if span else 6

@@ -22,7 +22,7 @@ from bvtui.options.option import Option, declare
 from bvtui.options.sweep import Sweep
 
 MOST_POINTS = 5000
-MOST_DECOMPOSED, MOST_ON_GRID = 150, 500  # points; beyond them, `kalman` is quicker
+MOST_DECOMPOSED, MOST_ON_GRID = 150, 500  # the most points, for random x and on a grid, before `kalman` is quicker
 DF = Option(
     name="df",
     group="Model",
@@ -77,7 +77,7 @@ class Spline(Model):
         return QuadratureNeeds(64 * (2 + int(self.df // 24)))
 
     def tails(self, source: Source) -> Tails:
-        """Through nearly every point, two that are ε apart give a slope of order 1/ε."""
+        """With df near n the spline interpolates, and two points ε apart then give it a slope of order 1/ε."""
         if not source.random_design:
             return "light"
         return "unbacked" if self.df > source.n - 2 else "unknown"
@@ -94,7 +94,7 @@ class Spline(Model):
 
 
 def _needs_filter(n: int, df: float, on_grid: bool, repeats_x: bool) -> bool:
-    """An eigendecomposition loses digits where x repeats or straggles, or where the spline meets nearly every point."""
+    """Whether to use `kalman`: an eigendecomposition is slow for large n, and inexact if x repeats or df nears n."""
     return repeats_x or (n > MOST_ON_GRID if on_grid else n > MOST_DECOMPOSED or df > n - 4)
 
 

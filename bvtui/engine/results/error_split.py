@@ -9,11 +9,11 @@ from bvtui.engine.losses.loss import Loss, TermName
 from bvtui.engine.results.limit import INFINITE, Limit
 
 FLOOR = 6  # chance alone puts bias² above 6·variance/N in under 2% of runs
-NEGLIGIBLE = 100  # times the estimated rounding error
-UNFINISHED = 0.05  # of the fits
+NEGLIGIBLE = 100  # a term under this many times the estimated rounding error counts as zero
+UNFINISHED = 0.05  # with more than this share of its fits unconverged, a candidate is not `sound`
 VAST = 1e3  # no finite log loss is this large
-CLASS_ROUNDING = 1e-12  # of sums of probabilities
-SMALL = 0.01  # of the truth's variance
+CLASS_ROUNDING = 1e-12  # the rounding floor for classes, whose terms are sums of probabilities
+SMALL = 0.01  # an unresolved bias² reads "≈ 0" only if it is surely under this share of the truth's variance
 
 
 # How a term reads: as a number; as "≈ 0", if it is too small to measure; as "–", if it cannot be told; or as "∞".
@@ -38,20 +38,20 @@ class ErrorSplit:
     terms: tuple[Term, ...]
     loss: Loss
     formula: float  # the sum of the terms
-    formula_se: float | None  # None where no standard error can be backed
-    measured: float  # on test labels
-    median: float  # of the datasets' measured errors
+    formula_se: float | None  # the standard error of `formula`; None where no estimate of it can be trusted
+    measured: float  # the mean loss on test labels
+    median: float  # the median over datasets of the measured error
     integration_se: float  # the part of `formula_se` that does not cancel between candidates on the same draws
     rounding_floor: float  # anything smaller is only rounding error
-    scale: float  # of the problem: the truth's variance, or the noise where the truth is flat
+    scale: float  # what "small" is judged against: the truth's variance, or the noise where the truth is flat
     wildest: int  # the index of the dataset with the largest error
-    wildest_share: float  # its share of the variance
+    wildest_share: float  # the share of the variance that is due to the wildest dataset
     gap: float = 0.0  # measured − formula
     gap_se: float | None = None
-    lower_bound: float = -math.inf  # on the true error, where one holds even without a standard error
+    lower_bound: float = -math.inf  # the true error is above this, even if there is no standard error
     infinite: str | None = None  # why the true variance is infinite, if it is
     disagreement: float | None = None  # under zero-one loss, how often a fit differs from the majority
-    sums: Mapping[str, float] = field(default_factory=dict)  # of some of the terms, under their names in JSON
+    sums: Mapping[str, float] = field(default_factory=dict)  # sums of terms, such as bias2_noise, by JSON key
     find_limit: Callable[[], Limit | None] | None = field(default=None, repr=False, compare=False)
 
     # The terms
@@ -75,7 +75,7 @@ class ErrorSplit:
 
     @property
     def bias_part(self) -> float:
-        """The first term: bias², the loss's own bias, or either of those with the noise."""
+        """The bias term (bias² under a quadratic loss). It includes the noise on a table whose σ is not given."""
         return self.terms[0].value
 
     @property
@@ -94,7 +94,7 @@ class ErrorSplit:
     def is_split(self) -> bool:
         return not math.isnan(self.variance)
 
-    # How far they can be trusted
+    # How far the terms can be trusted
 
     def status(self, term: Term) -> Status:
         if term.error is None:
@@ -109,7 +109,7 @@ class ErrorSplit:
 
     @property
     def bias_status(self) -> Status:
-        """With infinite variance the mean fit may not exist. On a table, the estimate can be clearly negative."""
+        """ "unknown" also if the variance is infinite (no mean fit may exist), or the estimate is clearly negative."""
         if self.infinite or not self.is_split or self.bias_part < -self.bias2_floor:
             return "unknown"
         return "measured" if self.bias2_resolved else "negligible" if self.bias2_negligible else "unknown"
@@ -124,7 +124,11 @@ class ErrorSplit:
 
     @property
     def bias2_negligible(self) -> bool:
-        """Unresolved, and so near zero that it is small beside both the truth and this candidate's own error."""
+        """Whether bias² reads "≈ 0": it is too small to measure, and too small to matter.
+
+        Averaging N fits adds about variance/N to bias², so an unresolved bias² is only known to be under `bias2_floor`.
+        That bound has to be under 1% of the truth's variance, and under a quarter of this error.
+        """
         if self.bias_includes_noise:
             return abs(self.bias_part) <= self.rounding_floor
         small = self.bias2_floor <= max(min(SMALL * self.scale, self.formula / 4), self.rounding_floor)
@@ -163,7 +167,7 @@ class ErrorSplit:
 
 
 def make_terms(names: Sequence[TermName], **by_role: tuple[float, float | None]) -> tuple[Term, ...]:
-    """From a value and an error for each role."""
+    """A term for each name, from keywords such as `bias=(value, error)`."""
     return tuple(Term(name, *by_role[name.role]) for name in names)
 
 
@@ -178,7 +182,7 @@ class CandidateResult:
 
     @property
     def sound(self) -> bool:
-        """Whether its numbers are the model's own, and not those of rounding or of an unfinished search."""
+        """Whether the numbers reflect the model, and not rounding error or fits that did not converge."""
         return not self.ill_conditioned and self.unconverged <= UNFINISHED
 
     def scope(self, name: str) -> ErrorSplit:
@@ -190,7 +194,7 @@ def _finite(value: float | None) -> float | None:
 
 
 def admit_impossible(candidate: CandidateResult) -> CandidateResult:
-    """Where a probability of zero has met its class, say that the log loss is infinite."""
+    """Replace the huge stand-in for log 0 by an infinite error, where a fit gave probability 0 to a true class."""
 
     def endless(value: float) -> float:
         return math.inf if value > VAST else value

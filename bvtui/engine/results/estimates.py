@@ -14,14 +14,14 @@ from bvtui.engine.results.limit import Limit
 
 @dataclass(frozen=True, eq=False)
 class PairedChange:
-    """From one run of a single candidate to another, on the same draws."""
+    """How the error changes between two runs, of one candidate each, that were made on the same draws."""
 
-    after: ErrorSplit  # the second run's, made comparable with the first
-    standard_errors: Array  # of the changes in bias, variance and their sum
+    after: ErrorSplit  # the second run's error, adjusted to be comparable with the first's
+    standard_errors: Array  # (3,): for the change in bias, in variance, and in their sum
     errors_before: Array  # case by case, as `Estimates.case_errors` has them
     errors_after: Array
     margin: float  # the standard errors by which the sum has to move, for the change to be clear
-    other_evidence: bool  # whether the cases can show a change that those standard errors do not
+    other_evidence: bool  # whether to compare case by case too, when the standard errors show no clear change
 
 
 class Estimates:
@@ -29,7 +29,7 @@ class Estimates:
         self.accumulator = accumulator
 
     def candidates(self, limits: Callable[[int, str], Limit | None]) -> tuple[CandidateResult, ...]:
-        """`limits` finds a candidate's limit in a scope, when that is asked for."""
+        """Each candidate's numbers. `limits(candidate, scope)` is slow, so it is called only when a limit is read."""
         raise NotImplementedError
 
     def noise(self, scope: str) -> Array:
@@ -46,7 +46,7 @@ class Estimates:
 
     @property
     def cases(self) -> int:
-        """How many such cases there have been in all."""
+        """How many independent cases there have been: datasets in a world, or tested rows of a table."""
         raise NotImplementedError
 
     def integration_gap(self, low: int, high: int, scope: str) -> float | None:
@@ -54,11 +54,11 @@ class Estimates:
         return None
 
     def running_sums(self, scope: str) -> Array:
-        """What `change_to` needs to have been noted, at intervals during a run."""
+        """Sums over the datasets so far. The caller records them at intervals, for the jackknife in `change_to`."""
         return np.zeros(0)
 
     def change_to(
         self, after: Any, scope: str, old: ErrorSplit, new: ErrorSplit, noted: tuple[list[Array], list[Array]]
     ) -> PairedChange:
-        """`after` is the estimates of another run, and `noted` has the `running_sums` of both."""
+        """Compare this run with the run `after`. `old`, `new` and `noted` are their errors and `running_sums`."""
         raise NotImplementedError

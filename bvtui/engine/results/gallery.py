@@ -5,12 +5,12 @@ import numpy as np
 from bvtui.arrays import Array
 from bvtui.engine.batches import TestPoints
 
-WHOLE = 16  # the first fits are kept at every point that is drawn
-CLOUD, COLUMNS = 400, 128  # and this many, at no more points of the curve than this
+WHOLE = 16  # this many of the first fits are kept at every point that is drawn
+CLOUD, COLUMNS = 400, 128  # the first CLOUD fits are also kept, at up to COLUMNS points of the curve
 
 
 class Gallery:
-    """It keeps the map's points and then the curve's."""
+    """The first fits, the newest and the wildest. Each is stored as its values on the map, then along the curve."""
 
     def __init__(self, candidates: int, scopes: int, test_points: TestPoints) -> None:
         mapped, points = (part.stop - part.start for part in (test_points.map, test_points.curve))
@@ -41,7 +41,7 @@ class Gallery:
             self._worst = np.maximum(self._worst, errors.max(axis=-1))
 
     def fit(self, candidate: int, index: int) -> Array:
-        """That of one of the first datasets, the newest, or the candidate's wildest."""
+        """The fit to dataset `index`: one of the first `WHOLE`, the newest, or the candidate's wildest."""
         kept = dict(zip(self.wildest[candidate].tolist(), self.wildest_fit[candidate], strict=True))
         kept[self.count - 1] = self.newest[candidate]
         kept.update(enumerate(self.first[candidate].T[: self.count]))
@@ -49,6 +49,6 @@ class Gallery:
 
 
 def drawn(test_points: TestPoints) -> slice:
-    """The map, if there is one, lies just before the curve."""
+    """The test points that charts draw: the map, if there is one, and then the curve."""
     mapped = test_points.map.stop > test_points.map.start
     return slice(test_points.map.start, test_points.curve.stop) if mapped else test_points.curve

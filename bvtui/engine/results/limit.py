@@ -1,4 +1,4 @@
-"""A row's decomposition as N → ∞."""
+"""A candidate's decomposition as N → ∞."""
 
 import math
 from dataclasses import asdict, dataclass
@@ -21,4 +21,4 @@ class Limit:
 
 
 INFINITE = Limit(math.nan, math.inf, math.inf, math.nan)
-Limits = list[list[Limit | None]]  # by scope, then by row
+Limits = list[list[Limit | None]]  # by scope, then by candidate

@@ -10,7 +10,7 @@ from bvtui.arrays import Array
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    """One dataset, and one row's fit to it along the result's curves."""
+    """One dataset, and one candidate's fit to it along the result's curves."""
 
     index: int
     x: Array
@@ -21,7 +21,7 @@ class Dataset:
 
 @dataclass(frozen=True)
 class Derivation:
-    """The measured terms of the two steps, with e = f − f̂."""
+    """Measured terms of (y − f̂)² = ε² + 2·ε·e + e², and of e² expanded about the mean fit f̄. Here e = f − f̂."""
 
     noise: float  # mean ε²
     noise_cross: float  # mean 2·ε·e
@@ -34,7 +34,7 @@ class Derivation:
 
 @dataclass(frozen=True, eq=False)
 class RunningAverages:
-    """One row's running means, at numbers of datasets that are spaced geometrically."""
+    """One candidate's running means, at numbers of datasets that are spaced geometrically."""
 
     datasets: Array
     formula: Array
@@ -45,9 +45,9 @@ class RunningAverages:
 
 @dataclass(frozen=True, eq=False)
 class Curves:
-    """What the charts draw, as (rows, len(x)). With several inputs it is a slice through x₀.
+    """What the charts draw, as (candidates, len(x)). With several inputs it is a slice through x₀.
 
-    For classes a fit is the probability of the second. What needs the truth is None without one. A table has no
+    For classes a fit is the probability of class 1. `truth` is None for a table. A table also has no
     curves, and so an empty x, unless it has just one input.
     """
 
@@ -60,7 +60,7 @@ class Curves:
 class TermCurves:
     """The terms at each x of the curves, as (candidates, len(x))."""
 
-    bias: Array  # bias², or the loss's own bias
+    bias: Array  # bias² under a quadratic loss; otherwise the central prediction's loss beyond the noise
     variance: Array
     noise: Array
 
@@ -75,12 +75,12 @@ class Cloud:
 
 @dataclass(frozen=True, eq=False)
 class Predictions:
-    """One row's predictions at x₀."""
+    """One candidate's predictions at x₀."""
 
     truth: float
     mean: float
-    first: Array  # those of the first few thousand datasets
-    histogram: Callable[[Array], Array]  # the counts of all of them between these edges
+    first: Array  # the predictions of the first few thousand fits
+    histogram: Callable[[Array], Array]  # from bin edges, how many of all the run's predictions are in each bin
     centre: float  # the loss's central prediction; under zero-one loss, the class 0 or 1
     votes: float | None  # under zero-one loss, the share of the fits that say class 1
 
@@ -92,13 +92,13 @@ class Map:
     across: Array
     up: Array
     shares: Array  # (classes, ...): the votes of all the fits, or one fit's own probabilities
-    points: Array | None = None  # of one dataset: (2, n)
+    points: Array | None = None  # (2, n): the training points, if the map shows one fit
     labels: Array | None = None
 
 
 @dataclass(frozen=True, eq=False)
 class HeldOut:
-    """Some of a table's rows, and what the fits that had not seen them made of them."""
+    """A sample of a table's rows, and what was predicted for each by the fits that did not train on it."""
 
     x: Array  # (inputs, rows)
     y: Array
@@ -113,7 +113,7 @@ class Dealt:
     input: int
     x: Array
     y: Array
-    x_range: tuple[float, float]  # of all the points, drawn or not
+    x_range: tuple[float, float]  # the extent of all the points, including those that are not drawn
     y_range: tuple[float, float]
 
 

@@ -39,11 +39,11 @@ class Plots:
         raise NotImplementedError
 
     def history(self, candidate: int, scope: str, split: ErrorSplit) -> RunningAverages:
-        """Its standard errors end at those of `split`, the candidate's numbers now."""
+        """The running means so far. Their standard errors are scaled to end at those of `split`, the current ones."""
         raise NotImplementedError
 
     def label_range(self, candidate: int, selected: int) -> tuple[float, float]:
-        """What the axis of a quantity should hold. No fit has a say, so that a wild one leaves the frame."""
+        """The limits of the y axis. They ignore the fits, so that one wild fit cannot flatten the chart."""
         raise NotImplementedError
 
     def blind_error(self, candidate: int, scope: str) -> float:
@@ -82,7 +82,7 @@ class Plots:
         return bool(self._gallery.map.stop)
 
     def map(self, candidate: int, index: int | None = None) -> Map:
-        """The votes of all the fits, or one dataset's fit and points, as `dataset` allows."""
+        """The votes of all the fits; or with an `index` that `dataset` accepts, that dataset's fit and points."""
         source, shape = self._sources[candidate], (MAP_ROWS, MAP_COLUMNS)
         across, up = self._points.x[:, self._points.map].reshape(2, *shape)
         if index is None:
@@ -94,7 +94,7 @@ class Plots:
         x, y = source.points(index)
         return Map(across[0], up[:, 0], shares * 1.0, x[[0, -1]], y)
 
-    # What only some have
+    # What only some sources have
 
     def true_map(self, candidate: int) -> Array | None:
         """Each class's true probability over the map, as (classes, up, across)."""
@@ -109,11 +109,11 @@ class Plots:
         return None
 
     def dealt(self, repeat: int, candidate: int) -> Dealt | None:
-        """What cross-validation deals into folds, unless that is simply the dataset."""
+        """The rows that one repeat of cross-validation deals into folds. None in a world, which deals a dataset."""
         return None
 
     def held_out(self, candidate: int) -> HeldOut:
-        """For a source that may have neither curves nor a map."""
+        """Predictions for held-out rows, to be drawn when a table has too many inputs for curves or a map."""
         raise NotImplementedError
 
     @cached_property

@@ -16,5 +16,5 @@ class Pairs(Splitter):
         return supply.rows // 2 if supply.has_test_table else int(0.4 * supply.rows)
 
     def gives_variance(self, supply: RowSupply) -> bool:
-        """Two training sets have to fit beside the test rows."""
+        """Whether there are enough rows for two disjoint training sets, and test rows besides."""
         return 2 * supply.n <= supply.most_n

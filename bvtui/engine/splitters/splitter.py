@@ -22,7 +22,7 @@ class RowSupply:
 
     @property
     def most_n(self) -> int:
-        """Without a test table, a twentieth of the rows are kept for testing."""
+        """The largest training set. Without a test table, a twentieth of the rows are kept for testing."""
         return self.rows if self.has_test_table else self.rows - max(self.rows // 20, 1)
 
     def shuffle(self, number: int) -> np.ndarray:
@@ -39,7 +39,7 @@ class Splitter:
     paired: ClassVar[bool] = False
 
     def split(self, supply: RowSupply, index: int) -> Split:
-        """Split number `index`. It may depend on nothing else, and all splits must have the same two sizes."""
+        """The training and test rows, as a pure function of the arguments. Their sizes must not vary with `index`."""
         raise NotImplementedError
 
     def usual_n(self, supply: RowSupply) -> int:

@@ -4,15 +4,16 @@ import numpy as np
 
 from bvtui.arrays import Array
 
-FEWEST = 30
+FEWEST = 30  # errors; with fewer, no comparison is made
 MARGIN = 3  # standard errors; two would crown one of several equal candidates too often
 
 
 def clearly_below(low: Array, high: Array, floor: float = 0, gap: float | None = None, count: int = 0) -> bool:
     """Whether the errors `low` have the smaller mean, by more than `floor`.
 
-    A few wild errors in `high` swamp the standard error. Capping them only lowers its mean, so that is tried too.
-    `gap` and `count` describe a longer run, of which these are the first datasets.
+    A few wild errors in `high` swamp the standard error. Capping `high` can only lower its mean, so a paired
+    test that passes with `high` capped counts too.
+    If the arrays hold only the start of a run, `gap` is mean(high − low) over all `count` of its datasets.
     """
     if len(low) < FEWEST:
         return False
@@ -23,26 +24,28 @@ def clearly_below(low: Array, high: Array, floor: float = 0, gap: float | None =
 
 
 def least_mean(errors: Array) -> float:
-    """A value that their true mean is clearly above, however wild they are."""
+    """A lower confidence bound on the true mean of `errors`. Capping keeps it useful when a few are huge."""
     return max(_surely_above(_capped(errors)), 0) if len(errors) >= FEWEST else 0
 
 
 def _capped(errors: Array) -> Array:
+    """(3, errors): capped at their 90th percentile, at their 99th, and not at all."""
     caps = np.append(np.sort(errors)[[int(len(errors) * share) for share in (0.9, 0.99)]], np.inf)
     return np.asarray(np.minimum(errors, caps[:, None]))
 
 
 def _surely_above(samples: Array) -> float:
+    """The highest of the lower bounds, mean − MARGIN standard errors, of the rows of `samples`."""
     return float((samples.mean(axis=1) - MARGIN * samples.std(axis=1) / np.sqrt(samples.shape[1] - 1)).max())
 
 
 def dominated(low: Array, high: Array) -> bool:
-    """Whether `low` is clearly smaller wherever both are capped, for when each has wild errors of its own."""
+    """Whether `low` is clearly below `high` with both capped alike. This is for when both have a few huge errors."""
     caps = np.quantile(high, [0.9, 0.99])
     return all(clearly_below(np.minimum(low, cap), np.minimum(high, cap)) for cap in caps)
 
 
 def median_interval(values: Array) -> Array:
-    """Order statistics that hold the true median, at two standard errors."""
+    """A 95% confidence interval for the median of N values: their quantiles at ½ ± 1/√N."""
     reach = 1 / np.sqrt(values.shape[-1])
     return np.asarray(np.quantile(values, [max(0.5 - reach, 0), min(0.5 + reach, 1)], axis=-1))

@@ -35,7 +35,7 @@ class Moments:
         self.mean, self.squares = np.zeros(shape), np.zeros(shape)
 
     def add(self, values: Array) -> None:
-        """Leaves `values` centred on their own mean."""
+        """This overwrites `values`: their batch mean is subtracted in place, to save a copy."""
         size = values.shape[-1]
         mean = values @ np.full(size, 1 / size)
         values -= mean[..., None]
@@ -53,7 +53,7 @@ class Moments:
 
 
 class Distribution:
-    """The first 4096 values exactly; after that, a fine histogram between two of their quantiles."""
+    """The first `KEPT` values exactly; after that, a histogram between two of their quantiles, in constant memory."""
 
     def __init__(self, shape: tuple[int, ...], quantiles: tuple[float, float]) -> None:
         self.count, self._quantiles = 0, quantiles

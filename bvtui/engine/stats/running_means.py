@@ -1,4 +1,4 @@
-"""Means that also note what they were on the way."""
+"""Running means that record their history, to show how a run converges."""
 
 import numpy as np
 

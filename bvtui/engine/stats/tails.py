@@ -1,4 +1,4 @@
-"""Whether a few huge values make a mean, so that it cannot be trusted.
+"""Whether a few huge values dominate a mean, so that the mean cannot be trusted.
 
 If P(value > v) falls like v^(−1/k), then k is the tail index. Above ½ the values have no variance, and above 1 no mean.
 """
@@ -14,7 +14,7 @@ HEAVIEST_TAIL = 0.78
 
 
 def tail_index(largest: Array, count: int, typical: Array | float = 0.0) -> Array:
-    """Hill's estimate, from the √count + 2 largest of `count` values, as they stand above a typical one.
+    """Hill's estimate of the tail index, from the excess over `typical` of the √count + 2 largest of `count` values.
 
     `largest` is in rising order along its last axis. It may hold more values than are needed.
     """

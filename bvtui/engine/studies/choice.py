@@ -14,29 +14,29 @@ from bvtui.engine.studies.decomposition import Picklable, preamble
 from bvtui.engine.studies.picks import Pick, Picks
 from bvtui.engine.world.standard_errors import FEWEST_TO_SETTLE
 
-FEWEST_ALIKE = 10
+FEWEST_ALIKE = 10  # this many values settle a mean, if even the largest moves it by under 0.2%
 
 
 @dataclass(frozen=True)
 class CandidateScore:
-    """A row of the sweep. The errors are None for a table."""
+    """How one candidate fares in cross-validation. `error` and `median` need the truth, so are None for a table."""
 
     value: Any
     cv: float  # the mean cross-validated error
     picked: float  # the share of datasets in which it wins
-    picked_1se: float | None  # and in which it is the simplest within one standard error of the winner
+    picked_1se: float | None  # the share in which it is the simplest within one standard error of the winner
     cv_median: float
     error: float | None  # the mean true test error of always choosing it
     median: float | None
-    settled: bool  # False if rare datasets make the means
+    settled: bool  # False if a few datasets dominate the means, so that only the medians can be trusted
 
 
 @dataclass(frozen=True)
 class Chosen:
-    """Each dataset's winner."""
+    """The means and medians, over datasets, for whichever candidate won on each."""
 
     cv: float
-    error: float | None  # its true test error, once it is fitted to all the points
+    error: float | None  # the winner's true test error, once it is refitted to all the points
     median: float | None
     cv_median: float
     settled: bool
@@ -60,16 +60,16 @@ class Choice(Picklable):
         return tuple(
             CandidateScore(
                 value=value,
-                cv=self.error(accumulator.cv.mean[r]),
-                picked=float(accumulator.picked.mean[r]),
-                picked_1se=float(accumulator.picked_1se.mean[r]) if ordered else None,
-                cv_median=self.error(cv_medians[r]),
-                error=self.error(accumulator.errors.mean[r]) if known else None,
-                median=None if medians is None else self.error(medians[r]),
-                settled=all(_settled(values.first[r]) for values in means if values.count)
-                and not self.experiment.candidates[r].infinite_variance("range"),
+                cv=self.error(accumulator.cv.mean[index]),
+                picked=float(accumulator.picked.mean[index]),
+                picked_1se=float(accumulator.picked_1se.mean[index]) if ordered else None,
+                cv_median=self.error(cv_medians[index]),
+                error=self.error(accumulator.errors.mean[index]) if known else None,
+                median=None if medians is None else self.error(medians[index]),
+                settled=all(_settled(values.first[index]) for values in means if values.count)
+                and not self.experiment.candidates[index].infinite_variance("range"),
             )
-            for r, value in enumerate(self.experiment.sweep.values)
+            for index, value in enumerate(self.experiment.sweep.values)
         )
 
     @cached_property
@@ -81,11 +81,11 @@ class Choice(Picklable):
         return Chosen(cv, error if known else None, median if known else None, cv_median, settled)
 
     def pick(self, index: int) -> Pick:
-        """That of one of the first sixteen datasets, or of the newest."""
+        """The cross-validation of dataset `index`, which must be one of the first sixteen, or the newest."""
         return next(pick for pick in self.accumulator.kept if pick.index == index)
 
     def error(self, value: float) -> float:
-        """A log loss that only stands for infinity, so that sums stay finite, is given as infinite."""
+        """`value` as a float, or infinity if it is a log loss that holds the huge stand-in for log 0."""
         return math.inf if self.experiment.loss.needs_probabilities and value > VAST else float(value)
 
     def to_dict(self) -> dict[str, Any]:
@@ -101,7 +101,7 @@ def _strict(record: CandidateScore | Chosen) -> dict[str, Any]:
 
 
 def _settled(values: Array) -> bool:
-    """Their mean can be believed if their tail is light, or the largest of them hardly moves it."""
+    """Whether the mean of `values` can be trusted: their tail is light, or the largest hardly moves it."""
     if len(values) >= FEWEST_ALIKE and values.max() - values.mean() < 0.002 * values.sum():
         return True
     return len(values) >= FEWEST_TO_SETTLE and not has_heavy_tail(values)

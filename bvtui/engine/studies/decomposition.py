@@ -41,7 +41,7 @@ class Result(Picklable):
 
     @cached_property
     def rows(self) -> tuple[CandidateResult, ...]:
-        """One for each candidate, or none until a dataset is in."""
+        """A result for each candidate. Empty until the first dataset has been fitted."""
         results = self.estimates.candidates(self.limits.of) if self.datasets else ()
         return tuple(map(admit_impossible, results)) if self.experiment.loss.needs_probabilities else results
 

@@ -7,7 +7,7 @@ import numpy as np
 from bvtui.arrays import Array
 from bvtui.engine.stats.moments import Distribution, Mean
 
-FIRST = 16  # datasets that are kept whole
+FIRST = 16  # the `Pick` of each of this many first datasets is kept, to be drawn
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +30,7 @@ class Picks:
         self.cvs, self.true_errors = Distribution((candidates,), (0.4, 0.6)), Distribution((candidates,), (0.4, 0.6))
         self.chosen = Mean()  # the winner's score, and its true error
         self.chosen_values = Distribution((2,), (0.4, 0.6))
-        self.kept: tuple[Pick, ...] = ()  # the first few, and the newest
+        self.kept: tuple[Pick, ...] = ()  # the picks of the first few datasets, and of the newest
 
     @property
     def count(self) -> int:

@@ -11,11 +11,12 @@ from bvtui.engine.results.limit import Limit
 from bvtui.engine.stats.comparison import FEWEST, MARGIN, clearly_below, least_mean, median_interval
 from bvtui.engine.studies.decomposition import Result
 
-# The first two need a better candidate, and a knob that is known to set flexibility. The rest only compare the terms.
+# "underfit" and "overfit" need a better candidate, and a knob known to set flexibility. The rest compare the terms.
 Diagnosis = Literal["underfit", "overfit", "floor", "bias", "variance", "unclear"]
-RIDGE = 4  # with a candidate this many times worse on the way, the better one lies beyond a peak, as in double descent
-LEAST_TRAIN = 0.1  # of its test error; a fit that is closer than this to its points is not too stiff
-LEAST_VARYING = 0.25  # of its extra error; a flexible candidate can also lose by bias, as few votes do under log loss
+RIDGE = 4  # no "underfit" if the error peaks this many times higher before the better candidate (double descent)
+LEAST_TRAIN = 0.1  # "underfit" needs a training error of at least this share of the test error beyond the noise
+# "overfit" needs variance to be this share of the excess error: a flexible fit can lose by bias too, under log loss.
+LEAST_VARYING = 0.25
 
 
 class Ranking:
@@ -25,12 +26,13 @@ class Ranking:
         self.result, self.scope = result, scope
         self.splits = [candidate.scope(scope) for candidate in result.rows]
         self.limits = list(limits) or [None] * len(self.splits)
-        self.by_median = all(split.infinite for split in self.splits)
+        self.by_median = all(split.infinite for split in self.splits)  # infinite means cannot be compared
         self.expected = [self._expected(candidate) for candidate in range(len(self.splits))]
         self.leader = int(np.argmin(self.expected))
         self._errors = result.estimates.case_errors(scope)
 
     def _expected(self, candidate: int) -> float:
+        """The value to rank by. A known limit comes first, so that the ranking never contradicts one on the screen."""
         split, limit = self.splits[candidate], self.limits[candidate]
         if split.infinite:
             return split.median if self.by_median else np.inf
@@ -50,7 +52,11 @@ class Ranking:
         return None if self.rivals else self.leader
 
     def beats(self, low: int, high: int) -> bool:
-        """A candidate whose own mean is in doubt beats nothing, since its wild datasets may be still to come."""
+        """Whether candidate `low` clearly has a smaller error than candidate `high`.
+
+        Either their bounds at `MARGIN` standard errors do not overlap, or their paired difference is that clear. With
+        no limit and no standard error, `low` cannot win on its mean: its wild datasets may be still to come.
+        """
         result, ours, theirs = self.result, self.splits[low], self.splits[high]
         if result.datasets < FEWEST or self.expected[low] >= self.expected[high] or not result.rows[low].sound:
             return False
@@ -62,7 +68,7 @@ class Ranking:
             return True
         if ours.formula_se is None or self._errors.shape[1] < FEWEST:
             return False
-        # The pairs' own standard error knows nothing of how far this candidate's had to be widened.
+        # The paired test uses a plain standard error, so the widening of `low`'s for unseen datasets joins the floor.
         own, unpaired = ours.formula_se, theirs.integration_se
         if (shared := result.estimates.integration_gap(low, high, self.scope)) is not None:
             own, unpaired = np.sqrt(max(own**2 - ours.integration_se**2, 0)), shared
@@ -140,10 +146,12 @@ class Ranking:
         if limit:
             doubt = 2 * MARGIN * limit.total_se + 0.02 * (bias2 + variance)
         elif split.formula_se is not None:
+            # bias² − variance = 2·bias² − their sum, and bias² has a standard error of up to 2·√(bias²·variance/N).
             doubt = MARGIN * (split.formula_se + 4 * np.sqrt(abs(bias2 * variance) / count)) + split.bias2_floor
         else:  # wild datasets that are still to come can only add variance
             plainly = (1 - split.wildest_share) * variance > 3 * (bias2 + split.bias2_floor) + noise / 2
             return "variance" if plainly and count >= FEWEST else "unclear"
+        # The second test keeps a fit that misses the truth from being "at the floor" merely because the noise is huge.
         if bias2 + variance <= max(noise / 2, split.rounding_floor) and bias2 <= split.scale / 10:
             return "floor"
         if abs(bias2 - variance) <= doubt:
@@ -152,7 +160,7 @@ class Ranking:
 
 
 def noise_ceiling(splits: Sequence[ErrorSplit]) -> float | None:
-    """No bias is negative, so the noise is below every candidate's bias + noise, give or take its error."""
+    """An upper bound on a table's noise: no bias is negative, so the least bias + noise, plus its margin of error."""
     bounds = []
     for split in splits:
         if split.bias_includes_noise and split.formula_se:

@@ -126,7 +126,7 @@ def check_feature(experiment: Experiment, feature: Function | None) -> None:
 
 
 def title(remedy: Remedy, base: Experiment, changes: Changes) -> str:
-    """Where there is no feature to drop, that remedy turns the model's own knob instead."""
+    """The remedy's name on screen. "fewer features" becomes "a simpler model" if it turns a knob instead."""
     simpler = remedy.propose is _fewer_features and base.model.complexity in changes and not base.model.sums_terms
     return "a simpler model" if simpler else remedy.name
 

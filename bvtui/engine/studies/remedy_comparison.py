@@ -17,8 +17,8 @@ from bvtui.errors import InputError
 from bvtui.expressions.function import Function
 from bvtui.options.sweep import Sweep
 
-GROUPS = 20  # of datasets, for the jackknife
-WORTHWHILE = 0.05  # a rule holds if its term falls by this share of itself
+GROUPS = 20  # the datasets are run in this many groups, which the jackknife leaves out in turn
+WORTHWHILE = 0.05  # a remedy works as claimed if the term that it should fix falls by this share of itself
 
 
 @dataclass(frozen=True)
@@ -39,9 +39,9 @@ class RemedyOutcome:
     bias2: Change | None = None
     variance: Change | None = None
     total: Change | None = None
-    held: bool | None = None  # None where the run cannot tell
+    held: bool | None = None  # whether the term that it should fix fell enough; None where the run cannot tell
     because: str = ""  # if it did not hold: the term "barely" fell, showed "no gain", or "bias ≈ 0" already
-    helps: bool | None = None  # whether the total clearly fell or clearly rose
+    helps: bool | None = None  # True if the total clearly fell, False if it clearly rose, and otherwise None
     gain: float = -np.inf
     unconverged: float = 0.0  # the share of its fits that were stopped early
 
@@ -76,7 +76,7 @@ class _Run:
 
 
 class RemedyRun(Stepper[RemedyComparison | None]):
-    """Its count goes up by a twentieth of the experiment's datasets at a time. There is no result before the first."""
+    """Runs the model and every remedy in step. `count` and `result` move on only as each of `GROUPS` groups ends."""
 
     def __init__(self, experiment: Experiment, scope: str = "range", feature: Function | None = None) -> None:
         base = alone(experiment)
@@ -146,7 +146,7 @@ def _judge(outcome: RemedyOutcome, before: _Run, after: _Run) -> RemedyOutcome:
     if not (old.is_split and new.is_split):
         return replace(outcome, variance=None)
     if old.bias2_negligible and new.bias2_negligible:
-        outcome = replace(outcome, bias2=replace(bias2, value=0.0))  # the difference of two sampling floors
+        outcome = replace(outcome, bias2=replace(bias2, value=0.0))  # any change is only sampling error
     elif all(s.bias2_resolved or s.bias2_negligible or s.bias2_floor < abs(bias2.value) / 10 for s in (old, new)):
         outcome = replace(outcome, bias2=bias2)
     if after.result.datasets < FEWEST or not (before.sound and after.sound):

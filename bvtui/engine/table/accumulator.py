@@ -26,19 +26,21 @@ def tables_of(plan: Plan) -> list[TableSource]:
 
 
 class RowSums:
-    """(sweep rows, channels, tracked rows of the table), and how many values are in each."""
+    """Running sums for each tracked row of the table, as (candidates, channels, tracked rows), with their counts."""
 
-    def __init__(self, rows: int, channels: int, tracked: int) -> None:
-        self.sums, self.counts = np.zeros((rows, channels, tracked)), np.zeros((rows, 1, tracked))
+    def __init__(self, candidates: int, channels: int, tracked: int) -> None:
+        self.sums, self.counts = np.zeros((candidates, channels, tracked)), np.zeros((candidates, 1, tracked))
 
     def add(self, parts: Sequence[tuple[slice, np.ndarray, Array]]) -> None:
-        """Each part is some sweep rows, (points, datasets) of places among the tracked, and their values."""
+        """Each part is a slice of candidates, the tested rows' places as (points, datasets), and the values there."""
         self.sums, self.counts = self.sums.copy(), self.counts.copy()
         size = self.sums.shape[-1]
-        for rows, places, values in parts:
+        for candidates, places, values in parts:
             places = places.ravel()  # an untracked row's place is the one past the end
-            self.counts[rows] += np.bincount(places, minlength=size + 1)[:size]
-            for sums, each in zip(self.sums[rows].reshape(-1, size), values.reshape(-1, len(places)), strict=True):
+            self.counts[candidates] += np.bincount(places, minlength=size + 1)[:size]
+            for sums, each in zip(
+                self.sums[candidates].reshape(-1, size), values.reshape(-1, len(places)), strict=True
+            ):
                 sums += np.bincount(places, each, size + 1)[:size]
 
     @property
@@ -49,38 +51,38 @@ class RowSums:
 class TableAccumulator(Accumulator):
     def __init__(self, plan: Plan) -> None:
         self.tables = tables_of(plan)
-        table, rows = self.tables[0], len(self.tables)
+        table, candidates = self.tables[0], len(self.tables)
         super().__init__(plan, table.encoded.drawn)
         testable = np.arange(table.rows if table.encoded.test else 0, len(table.encoded.y))
-        # Not one of the datasets' own shuffles, whose first rows are those that it never tests.
+        # The sample has its own generator. The bootstrap never tests the first n rows of the splitter's shuffle 0.
         self.tracked = np.sort(np.random.default_rng(0).permutation(testable)[:MOST_TRACKED])
         self._places = np.full(len(table.encoded.y), len(self.tracked))
         self._places[self.tracked] = np.arange(len(self.tracked))
         self.y = table.encoded.y[self.tracked]
         self.paired = self.loss.quadratic and table.splitter.paired
 
-        self.terms = RunningMeans((rows,))  # each dataset's test error
-        self.losses = RowSums(rows, 1, len(self.y))
-        self.votes = RowSums(rows, max(table.classes, 1), len(self.y))
-        self.spreads = RowSums(rows, 1, len(self.y))  # half the squared difference within each pair
-        self.spread = Mean()  # its mean over the test rows
-        self._unpaired: dict[int, Array] = {}  # for each group of rows, the first of a pair whose second is to come
-        self.fits = Moments((rows, len(self.test_points)))  # along the charts' points
+        self.terms = RunningMeans((candidates,))  # each dataset's test error
+        self.losses = RowSums(candidates, 1, len(self.y))
+        self.votes = RowSums(candidates, max(table.classes, 1), len(self.y))
+        self.spreads = RowSums(candidates, 1, len(self.y))  # half the squared difference within each pair
+        self.spread = Mean()  # the mean of `spreads` over the test rows, which estimates the variance
+        self._unpaired: dict[int, Array] = {}  # by group of candidates, a fit that awaits the other of its pair
+        self.fits = Moments((candidates, len(self.test_points)))  # along the charts' points
 
     def add(self, groups: Sequence[Fits], tests: Sequence[np.ndarray]) -> None:
-        """For each group of rows, its fits and (datasets, points) of the rows that they were tested on."""
+        """Take each group of candidates' fits, and the numbers of the rows that tested them, as (datasets, points)."""
         encoded, done = self.tables[0].encoded, 0
         losses, votes, spreads, errors, drawn = [], [], [], [], []
         self._unpaired = dict(self._unpaired)
         for fits, test in zip(groups, tests, strict=True):
             predictions = fits.predictions if encoded.clean.classes else fits.predictions[:, None]
             tested, shown = np.split(predictions, [test.shape[1]], axis=2)
-            rows, places = slice(done, done + len(tested)), self._places[test.T]
+            candidates, places = slice(done, done + len(tested)), self._places[test.T]
             scores = self.loss.score(encoded.y[test.T], tested)
-            losses.append((rows, places, scores))
-            votes.append((rows, places, self.loss.vote(tested)))
+            losses.append((candidates, places, scores))
+            votes.append((candidates, places, self.loss.vote(tested)))
             if self.paired:
-                spreads.append((rows, *self._pair(done, tested, places)))
+                spreads.append((candidates, *self._pair(done, tested, places)))
             errors.append(scores.mean(axis=1))
             drawn.append(shown)
             done += len(tested)
@@ -93,7 +95,7 @@ class TableAccumulator(Accumulator):
         self._add_errors(np.concatenate(errors), np.concatenate(drawn))
 
     def _pair(self, group: int, tested: Array, places: np.ndarray) -> tuple[np.ndarray, Array]:
-        """The second of a pair is tested on the same rows as the first, where there is room for both."""
+        """The test rows' places, and ½(f̂₁ − f̂₂)² at each, for every pair of datasets that this batch completes."""
         waiting = self.count % 2
         if waiting:
             tested = np.concatenate([self._unpaired[group], tested], axis=-1)
@@ -102,7 +104,7 @@ class TableAccumulator(Accumulator):
         return places[:, 1 - waiting :: 2], self.loss.distance(tested[..., 0::2][..., : seconds.shape[-1]], seconds) / 2
 
     def _add_errors(self, errors: Array, drawn: Array) -> None:
-        """A drawn fit is a quantity, the probability of the second of two classes, or the likeliest of more."""
+        """Record errors and fits. A fit is drawn as a quantity, as P(class 1) of two, or as the likeliest of more."""
         fits = drawn[:, -1].copy() if drawn.shape[1] <= 2 else drawn.argmax(axis=1) * 1.0
         self.gallery.add(fits, errors[:, None])
         if self.gallery.map.stop:

@@ -11,8 +11,8 @@ from bvtui.arrays import Array
 from bvtui.engine.batches import TestPoints, lattice, stack_frames
 from bvtui.tables.clean_table import CleanTable
 
-CURVE = 97  # points
-WORRYING = 0.01  # of the rows
+CURVE = 97  # points at which a fit's curve is drawn
+WORRYING = 0.01  # warn when at least this share of the rows are exact repeats
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,7 +83,8 @@ class EncodedTable:
 
     @cached_property
     def repeated(self) -> int:
-        """The rows that could be tested on a fit that has seen their exact copy, less one of each."""
+        """How many test-table rows are also in the training table; with no test table, how many rows repeat another."""
+        # Rows are compared by a 64-bit hash. Adding 0.0 gives −0.0 the same bits as 0.0.
         mixer = np.random.default_rng(0).integers(1, 2**63, self._numbers.shape[1] + 1, dtype=np.uint64) * 2 + 1
         keys = np.zeros(len(self.y), dtype=np.uint64)
         for column, odd in zip([*self._numbers.T, self.y], mixer, strict=True):

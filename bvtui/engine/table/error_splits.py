@@ -1,4 +1,4 @@
-"""The rows' numbers, from what is remembered about a table's resamples."""
+"""Each candidate's error and its terms, from what is remembered about a table's resamples."""
 
 import math
 
@@ -9,46 +9,53 @@ from bvtui.engine.results.error_split import CLASS_ROUNDING, NEGLIGIBLE, Candida
 from bvtui.engine.stats.tails import has_heavy_tail
 from bvtui.engine.table.accumulator import TableAccumulator
 
-FEWEST_RESAMPLES, FEWEST_TESTED = 20, 15
-INFLUENCE, MOST_INFLUENCE = 1.5, 1.0  # of training, beside that of testing
-WIDEST = 0.35  # of the total, unless the loss is bounded
+FEWEST_RESAMPLES, FEWEST_TESTED = 20, 15  # an interval needs this many training sets, and this many tested rows
+INFLUENCE, MOST_INFLUENCE = 1.5, 1.0  # see `influence` in `_error_split`
+WIDEST = 0.35  # no interval if the standard error is over this share of the error, unless the loss is bounded
 
 
 def row_terms(accumulator: TableAccumulator) -> tuple[Array, Array]:
-    """(rows, tracked rows of the table): the mean loss at each, and the variance within that."""
+    """Two arrays of (candidates, tracked rows): the mean loss at each row, and the part of it that is variance."""
     losses = accumulator.losses.mean[:, 0]
     if accumulator.paired:
         return losses, accumulator.spreads.mean[:, 0]
     return losses, losses - accumulator.loss.score(accumulator.y, accumulator.loss.centre(accumulator.votes.mean))
 
 
-def tested_rows(accumulator: TableAccumulator, row: int) -> float:
+def tested_rows(accumulator: TableAccumulator, candidate: int) -> float:
     """How many of the table's rows have been tested."""
     encoded = accumulator.tables[0].encoded
-    return float((accumulator.losses.counts[row] > 0).mean() * len((encoded.test or encoded.clean).y))
+    return float((accumulator.losses.counts[candidate] > 0).mean() * len((encoded.test or encoded.clean).y))
 
 
 def table_results(accumulator: TableAccumulator) -> tuple[CandidateResult, ...]:
     terms, medians = row_terms(accumulator), accumulator.measured.median()
     size = float(np.var(accumulator.y) or accumulator.y[0] ** 2) if not accumulator.loss.for_classes else 1.0
     exact = 1e-24 * float(np.mean(np.square(accumulator.y)))  # the labels' own rounding, with room to spare
-    rows = []
-    for r, value in enumerate(accumulator.plan.sweep.values):
-        rounding, total = float(accumulator.rounding.mean[r]), float(accumulator.terms.mean[r])
+    results = []
+    for index, value in enumerate(accumulator.plan.sweep.values):
+        rounding, total = float(accumulator.rounding.mean[index]), float(accumulator.terms.mean[index])
         ill = rounding > 1e-6 * total and rounding > 1e-12 * size
         floor = CLASS_ROUNDING if accumulator.loss.for_classes else NEGLIGIBLE * min(rounding, 1e-12 * size) + exact
-        split = _scope(accumulator, r, terms[0][r], terms[1][r], float(medians[r, 0]), floor, size, ill)
-        rows.append(
+        split = _error_split(
+            accumulator, index, terms[0][index], terms[1][index], float(medians[index, 0]), floor, size, ill
+        )
+        results.append(
             CandidateResult(
-                value, float(accumulator.train.mean[r]), split, None, ill, float(accumulator.unconverged.mean[r])
+                value,
+                float(accumulator.train.mean[index]),
+                split,
+                None,
+                ill,
+                float(accumulator.unconverged.mean[index]),
             )
         )
-    return tuple(rows)
+    return tuple(results)
 
 
-def _scope(
+def _error_split(
     accumulator: TableAccumulator,
-    r: int,
+    index: int,
     losses: Array,
     spreads: Array,
     median: float,
@@ -56,32 +63,35 @@ def _scope(
     size: float,
     ill: bool,
 ) -> ErrorSplit:
-    table, count, counts = accumulator.tables[r], accumulator.count, accumulator.losses.counts[r, 0]
-    total, weights = float(accumulator.terms.mean[r]), counts / max(counts.sum(), 1)
+    table, count, counts = accumulator.tables[index], accumulator.count, accumulator.losses.counts[index, 0]
+    total, weights = float(accumulator.terms.mean[index]), counts / max(counts.sum(), 1)
     variance, disagreement = math.nan, None
     if accumulator.loss.counts_mistakes:
-        disagreement = float(weights @ (1 - accumulator.votes.mean[r].max(axis=0)))
+        disagreement = float(weights @ (1 - accumulator.votes.mean[index].max(axis=0)))
     if accumulator.paired and table.gives_variance and count > 1:
-        variance = float(accumulator.spread.mean[r])
+        variance = float(accumulator.spread.mean[index])
     elif not accumulator.paired and counts.max() > 1:
         variance = float(weights @ spreads)
 
-    # A row also counts through the fits that it trains, in proportion to how much they vary.
+    # The main uncertainty is in having only these rows, so `by_rows` is the standard error of the rows' own mean
+    # losses, which more shuffles do not shrink. A row also affects the fits that it trains, so `by_rows` is multiplied
+    # by 1 + min(1.5·variance/(bias² + noise), 1). If the variance is unknown, (test − train error)/2 stands in.
     moving = (
-        disagreement if disagreement is not None else _known(variance, float(total - accumulator.train.mean[r]) / 2)
+        disagreement if disagreement is not None else _known(variance, float(total - accumulator.train.mean[index]) / 2)
     )
     influence = min(INFLUENCE * max(moving, 0) / max(total - moving, 1e-300), MOST_INFLUENCE)
-    tested, seen = tested_rows(accumulator, r), losses[counts > 0]
+    tested, seen = tested_rows(accumulator, index), losses[counts > 0]
     by_rows = math.hypot(float(seen.std()) / math.sqrt(max(tested - 1, 1)), float(seen.max() - total) / tested / 2)
-    by_shuffles = float(accumulator.terms.standard_error[r]) * math.sqrt(2)  # a pair shares its test rows
-    error = math.hypot((1 + influence) * by_rows * _few(tested), by_shuffles)
+    by_shuffles = float(accumulator.terms.standard_error[index]) * math.sqrt(2)  # a pair shares its test rows
+    error = math.hypot((1 + influence) * by_rows * _small_sample_factor(tested), by_shuffles)
     bounded = bool(table.classes) and not accumulator.loss.needs_probabilities
-    wild = not bounded and (_wild(accumulator.measured.first[r, 0]) or _wild(seen))
+    wild = not bounded and (_dominated_by_few(accumulator.measured.first[index, 0]) or _dominated_by_few(seen))
     narrow = bounded or error <= WIDEST * total
     settled = count >= FEWEST_RESAMPLES and tested >= FEWEST_TESTED and error > floor and narrow and not (ill or wild)
-    worst = float(accumulator.measured.first[r, 0].max())
+    worst = float(accumulator.measured.first[index, 0].max())
     wildest_share = min(max(worst - total, 0) / max(count * _known(variance, total), 1e-300), 1)
-    # The product of a pair's misses varies by about the variance, and one wild pair can make its mean.
+    # With pairs, bias² + noise is the mean of (f̂₁ − y)(f̂₂ − y). Chance moves that by about variance/√N, or by more if
+    # one wild pair dominates.
     luck = min(1 / math.sqrt(count) + (3 * wildest_share if wild else 0), 1)
     chance = _known(variance, 0) * luck if accumulator.paired else 0
 
@@ -100,7 +110,7 @@ def _scope(
         integration_se=math.hypot(influence * by_rows, by_shuffles),
         rounding_floor=floor,
         scale=size,
-        wildest=int(accumulator.gallery.wildest[r, 0]),
+        wildest=int(accumulator.gallery.wildest[index, 0]),
         wildest_share=wildest_share,
         lower_bound=median / 3,  # a mean is at least half its median; a third allows for the luck of these rows
         disagreement=disagreement,
@@ -112,13 +122,13 @@ def _known(value: float, otherwise: float) -> float:
     return otherwise if math.isnan(value) else value
 
 
-def _few(rows: float) -> float:
-    """Losses are skewed, so with few rows their spread is usually too small."""
+def _small_sample_factor(rows: float) -> float:
+    """Widens a standard error. Losses are skewed, so a few rows usually understate their spread."""
     return 1.05 + 6 / rows
 
 
-def _wild(errors: Array) -> bool:
-    """Whether a few of them make the mean: their tail is heavy, and the largest alone moves the mean by a twentieth."""
+def _dominated_by_few(errors: Array) -> bool:
+    """Whether the errors have a heavy tail, and the largest alone moves their mean by over 5%."""
     if len(errors) < FEWEST_TESTED:
         return False
     return has_heavy_tail(errors) and bool(errors.max() - errors.mean() > 0.05 * errors.sum())

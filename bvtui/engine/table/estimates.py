@@ -50,6 +50,6 @@ class TableEstimates(Estimates):
         # shows only the first, so it is doubled.
         spreads = np.std([total - variance, variance, total], axis=1) if len(total) else np.full(3, np.inf)
         by_rows = 2 * spreads / np.sqrt(max(min(tested_rows(first, 0), tested_rows(second, 0)), 1))
-        # Two similar fits share most of the error that pairing leaves, so only its difference is counted.
+        # The two runs share most of their `integration_se`, so only the difference between them is counted.
         errors = np.sqrt(by_rows**2 + by_shuffles**2 + (new.integration_se - old.integration_se) ** 2)
         return PairedChange(new, errors, terms_before[0], terms_after[0], margin=2, other_evidence=False)

@@ -9,7 +9,7 @@ from bvtui.engine.table.source import READING, TableSource
 
 
 def read_source(asked: Mapping[str, Any], before: TableSource | None, seed: int) -> TableSource:
-    """`asked` has the reading options that were given, and `resample`. The others carry over from the table before."""
+    """The table that the `asked` options (`READING`, and `resample`) describe. Any others carry over from `before`."""
     from bvtui.tables.reading import read_clean_table
 
     if before and asked.keys().isdisjoint(READING):

@@ -26,14 +26,14 @@ class TablePlots(Plots):
         return Curves(self._curve_x, self.accumulator.fits.mean[:, self._points.curve].copy())
 
     def history(self, candidate: int, scope: str, split: ErrorSplit) -> RunningAverages:
-        """More datasets shrink the luck of the shuffles, but not the part that comes from having only these rows."""
+        """The running mean error. Of its standard error, more datasets shrink `by_shuffles` but not `by_rows`."""
         counts, means, errors = self.accumulator.terms.history()
         by_shuffles = 2**0.5 * errors[:, candidate]
         by_rows = np.sqrt(max((split.formula_se or 0) ** 2 - by_shuffles[-1] ** 2, 0))
         return RunningAverages(counts, means[:, candidate], np.hypot(by_shuffles, by_rows), 0 * counts, 0 * counts)
 
     def label_range(self, candidate: int, selected: int) -> tuple[float, float]:
-        """The labels, but for one in a thousand at each end."""
+        """From the 0.1% to the 99.9% quantile of the target, with a margin."""
         y = self._encoded.y
         low, high = np.quantile(y[:: len(y) // 20_000 + 1], [0.001, 0.999], method="nearest").tolist()
         margin = (high - low) / 25 or max(abs(high), 1) / 2
@@ -47,7 +47,7 @@ class TablePlots(Plots):
         return self._encoded.x[some, 0], self._encoded.y[some]
 
     def dealt(self, repeat: int, candidate: int) -> Dealt:
-        """Along the input that is most correlated with the target."""
+        """The first rows of one repeat's shuffle, to be drawn along the input most correlated with the target."""
         table = self.accumulator.tables[candidate]
         x, y = self._encoded.x[: table.rows, : table.width], self._encoded.y[: table.rows]
         step = math.ceil(table.rows / MOST_DEALT)

@@ -22,7 +22,7 @@ from bvtui.options.option import declare
 from bvtui.options.sweep import Sweep
 
 FEWEST_ROWS = 10
-FEW_VALUES = 20  # of a lone input
+FEW_VALUES = 20  # if the only input has no more distinct values than this, a note says so
 READING = ("data", "target", "columns", "test", "task")  # the options that say what is read
 RESAMPLES, RESAMPLES_OF_MANY, MANY_ROWS = 1000, 100, 5000
 WINDOW = (-3.0, 3.0)  # z-scores
@@ -152,7 +152,7 @@ class TableSource(Source):
         return TermName(f"{loss.bias.key}_noise", f"{loss.bias.label}+noise", "bias"), VARIANCE
 
     def approximation(self, loss: Loss) -> str:
-        """A pair gives the variance only of a quadratic loss. Otherwise it comes from all the fits to one row."""
+        """Pairs give the variance only of a quadratic loss. For others it comes from fits that share training rows."""
         if not self.splitter.paired:
             return self.resample
         return "" if loss.quadratic else "training sets overlap"
@@ -193,7 +193,10 @@ class TableSource(Source):
         return train, np.arange(self.rows, len(self.encoded.y)) if self.encoded.test else test
 
     def batch(self, train: np.ndarray, test: np.ndarray, start: int, draw: bool, raw: bool) -> tuple[Batch, TestPoints]:
-        """From (datasets, rows) of row numbers. `draw` adds the charts' points, and `raw` the rows as they came."""
+        """Training sets and their test points, from row numbers that are (datasets, rows).
+
+        `draw` appends the points that charts draw. `raw` attaches the rows as they came, for a user's estimator.
+        """
         encoded, drawn = self.encoded, self.encoded.drawn if draw and len(self.encoded.drawn) else None
         inputs = encoded.x[:, : self.width]
         x, at = inputs[train], inputs[test]
@@ -201,7 +204,7 @@ class TableSource(Source):
             at = np.concatenate(
                 [at, np.broadcast_to(drawn.x[: self.width].T, (len(at), len(drawn), self.width))], axis=1
             )
-        # Each training set is standardised by itself alone. A level that it lacks is a column of zeros.
+        # t = (x − mean)/(3 s.d.), from the training rows alone, so no test row leaks in. Levels are only divided by 3.
         numeric = encoded.numeric[: self.width]
         centre = x.mean(axis=1, keepdims=True) * numeric
         t = x - centre

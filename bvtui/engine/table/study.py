@@ -21,7 +21,7 @@ MAX_SIZE = 200_000_000  # n × terms, for one candidate
 
 @dataclass(frozen=True, eq=False)
 class Division:
-    """(datasets, rows) of the table's row numbers."""
+    """Which rows train and test each dataset of a batch. Both arrays are (datasets, rows) of row numbers."""
 
     start: int
     train: np.ndarray
@@ -55,7 +55,7 @@ class TableStudy(DecompositionStudy):
         return TableAccumulator(self.plan)
 
     def draw(self, start: int, stop: int) -> list[Division]:
-        """One for each group of rows."""
+        """A division for each group of candidates. Groups with the same n share one."""
         divisions: dict[int, Division] = {}
         tables = [self._tables[group[0]] for group in self.plan.groups]
         for table in tables:

@@ -15,17 +15,17 @@ from bvtui.engine.world.scores import GAP, Scores
 
 
 class WorldAccumulator(Accumulator):
-    """The gallery keeps f̂ − f."""
+    """Fits are accumulated, and kept in the gallery, as their deviations from the truth, f̂ − f."""
 
     def __init__(self, plan: Plan, oracle: Oracle) -> None:
         super().__init__(plan, oracle.test_points)
         self.oracle, (candidates, points) = oracle, oracle.truth.shape
-        self.deviation = Moments((candidates, points))  # of f̂ − f
+        self.deviation = Moments((candidates, points))  # the mean and variance of f̂ − f at each test point
         self.votes = Mean()  # (candidates, classes, test points), for a loss that is not quadratic
         self.terms = RunningMeans((4, candidates, 2))  # see `Scores.terms`
         self.luck = Mean()  # see `Scores.luck`
-        self.errors = Distribution((candidates, 2), (0.4, 0.6))  # of the first datasets, to compare in pairs
-        self.at_probe = Distribution((candidates,), (0.0005, 0.9995))  # of f̂(x₀) − f(x₀)
+        self.errors = Distribution((candidates, 2), (0.4, 0.6))  # `Scores.errors`, for paired comparisons
+        self.at_probe = Distribution((candidates,), (0.0005, 0.9995))  # f̂(x₀) − f(x₀) for each dataset
         self.extremes = Extremes(oracle, np.array([candidate.source.n for candidate in plan.candidates]))
 
     def add(self, scores: Scores) -> None:
@@ -43,7 +43,7 @@ class WorldAccumulator(Accumulator):
             self.votes.add(self.loss.vote(fits.predictions))
         if self.gallery.map.stop:
             self.map_votes.add(winners(fits.predictions[:, :, self.test_points.map]))
-        # These come last, since they centre what they are given.
+        # These come last, because `Moments.add` overwrites its argument.
         self.terms.add(scores.terms)
         self.deviation.add(scores.deviation)
 
@@ -54,17 +54,20 @@ class WorldAccumulator(Accumulator):
 
     @property
     def gap_error(self) -> Array:
-        """For classes it is worked out, since a run may not have met the rarer label at all."""
+        """The standard error of measured − formula. It comes from each dataset's own gap, so a wild f̂² cancels out.
+
+        For classes it comes from the true probabilities, so it holds even if the rarer label has never been drawn.
+        """
         return np.sqrt(self.luck.mean / self.count) if self.luck.count else np.asarray(self.terms.standard_error[GAP])
 
     def bias(self, average: Array) -> Array:
-        """(candidates, targets): what the central prediction loses beyond the noise."""
+        """(candidates, test points): what the central prediction loses beyond the noise."""
         if self.loss.quadratic:
             return average**2
         return np.asarray(self.loss.expected(self.oracle.truth, self.loss.centre(average)) - self.oracle.sigma**2)
 
     def split(self) -> tuple[Array, Array]:
-        """The bias and the variance at each target."""
+        """The bias and the variance at each test point."""
         bias = self.bias(self.average)
         if self.loss.quadratic:
             return bias, self.deviation.variance

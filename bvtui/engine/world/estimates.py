@@ -48,14 +48,14 @@ class WorldEstimates(Estimates):
     def change_to(
         self, after: Self, scope: str, old: ErrorSplit, new: ErrorSplit, noted: tuple[list[Array], list[Array]]
     ) -> PairedChange:
-        """The standard errors come from a jackknife, which leaves out each stretch between two notes in turn."""
+        """The standard errors come from a jackknife, which leaves out each group of datasets in turn."""
         differences = after._leave_one_out(noted[1], scope) - self._leave_one_out(noted[0], scope)
         jackknife = differences.std(axis=0) * np.sqrt(len(differences) - 1)
         errors = np.hypot(jackknife, np.hypot(old.integration_se, new.integration_se))
         return PairedChange(new, errors, self.case_errors(scope)[0], after.case_errors(scope)[0], MARGIN, True)
 
     def _leave_one_out(self, noted: list[Array], scope: str) -> Array:
-        """(stretches, 3): bias², variance and their sum without each stretch."""
+        """(groups, 3): bias², variance and their sum without each group. `noted` has the sums at each group's end."""
         accumulator, rest = self.accumulator, noted[-1] - np.diff(noted, axis=0, prepend=0)
         means = rest / np.maximum(rest[:, :1], 1)
         averages = means[:, 2:].reshape(-1, *accumulator.average.shape[1:])
@@ -79,51 +79,53 @@ def _results(accumulator: WorldAccumulator, limits: Callable[[int, str], Limit |
     apart = ((accumulator.extremes.wildest_fit - deviation.mean[:, None]) ** 2 * oracle.scopes).sum(axis=-1)
     share = np.minimum(apart / np.maximum(count * spread, 1e-300), 1)
 
-    def scope(r: int, s: int) -> ErrorSplit:
-        infinite = plan.candidates[r].infinite_variance(SCOPES[s])
-        settled = not (np.isnan(formula_se[r, s]) or ill[r] or infinite)
+    def error_split(index: int, scope: int) -> ErrorSplit:
+        at = index, scope
+        infinite = plan.candidates[index].infinite_variance(SCOPES[scope])
+        settled = not (np.isnan(formula_se[at]) or ill[index] or infinite)
         terms = make_terms(
             plan.loss.terms,
-            bias=(float(bias[r, s]), float(max(bias_floor[r, s], floor[r]))),
-            variance=(float(variance[r, s]), float(floor[r])),
-            noise=(float(oracle.noise[r, s]), None),
+            bias=(float(bias[at]), float(max(bias_floor[at], floor[index]))),
+            variance=(float(variance[at]), float(floor[index])),
+            noise=(float(oracle.noise[at]), None),
         )
         return ErrorSplit(
             terms=terms,
             loss=plan.loss,
-            formula=float(bias[r, s] + variance[r, s] + oracle.noise[r, s]),
-            measured=max(float(means[:GAP, r, s].sum()), 0.0),
-            gap=float(means[GAP, r, s]),
-            gap_se=float(gap_errors[r, s]) if count > 1 else None,
-            median=float(medians[r, s]),
-            formula_se=float(formula_se[r, s]) if settled else None,
-            integration_se=float(integration[r, s]),
-            rounding_floor=float(floor[r]),
-            scale=float(scale[r]),
-            wildest=int(accumulator.gallery.wildest[r, s]),
-            wildest_share=float(share[r, s]),
+            formula=float(bias[at] + variance[at] + oracle.noise[at]),
+            measured=max(float(means[:GAP, index, scope].sum()), 0.0),
+            gap=float(means[GAP, index, scope]),
+            gap_se=float(gap_errors[at]) if count > 1 else None,
+            median=float(medians[at]),
+            formula_se=float(formula_se[at]) if settled else None,
+            integration_se=float(integration[at]),
+            rounding_floor=float(floor[index]),
+            scale=float(scale[index]),
+            wildest=int(accumulator.gallery.wildest[at]),
+            wildest_share=float(share[at]),
             infinite=infinite,
-            find_limit=partial(limits, r, SCOPES[s]),
-            disagreement=None if disagreement is None else float(disagreement[r, s]),
+            find_limit=partial(limits, index, SCOPES[scope]),
+            disagreement=None if disagreement is None else float(disagreement[at]),
         )
 
     return tuple(
         CandidateResult(
             value,
-            float(accumulator.train.mean[r]),
-            scope(r, 0),
-            scope(r, 1),
-            bool(ill[r]),
-            float(accumulator.unconverged.mean[r]),
+            float(accumulator.train.mean[index]),
+            error_split(index, 0),
+            error_split(index, 1),
+            bool(ill[index]),
+            float(accumulator.unconverged.mean[index]),
         )
-        for r, value in enumerate(plan.sweep.values)
+        for index, value in enumerate(plan.sweep.values)
     )
 
 
 def _rounding(accumulator: WorldAccumulator) -> tuple[Array, np.ndarray]:
-    """For each candidate, the size of what is only rounding error, and whether that could reach its third digit.
+    """For each candidate, the size of what is only rounding error, and whether it is ill-conditioned.
 
-    Without noise, a perfect fit is nothing but rounding error, so there it only counts beside the truth's size.
+    Ill-conditioned means a squared rounding error over 1e-6 of the error, which reaches the third digit of a residual.
+    Without noise a perfect fit's error is all rounding, so rounding must then also exceed 1e-12 of the truth's size.
     """
     oracle, rounding = accumulator.oracle, accumulator.rounding.mean
     noise = oracle.noise[:, 0]
@@ -134,7 +136,11 @@ def _rounding(accumulator: WorldAccumulator) -> tuple[Array, np.ndarray]:
 
 
 def _bias_floor(accumulator: WorldAccumulator, variance: Array) -> Array:
-    """What finitely many fits can add to the bias. Under zero-one loss their majority flips near the boundary."""
+    """How much bias chance alone can give the central prediction of N fits: usually FLOOR·variance/(N − 1).
+
+    Under zero-one loss, the majority at a point with vote share p flips with a chance of about ½·exp(−2N(p − ½)²), and
+    a flip costs |2f − 1|. The floor is twice the expected cost.
+    """
     if accumulator.count < 2:
         return np.full_like(variance, np.inf)
     if not accumulator.loss.counts_mistakes:

@@ -1,4 +1,4 @@
-"""The worst that has been seen, which says how far the averages can be trusted."""
+"""The largest errors of a run, from which `standard_errors` judges how far its means can be trusted."""
 
 import numpy as np
 
@@ -7,20 +7,20 @@ from bvtui.engine.stats.moments import Largest
 from bvtui.engine.world.oracle import Oracle
 from bvtui.engine.world.scores import Scores
 
-TAIL = 65
-NEARBY = 4  # on the window, over n: two spacings of the data
+TAIL = 65  # how many of the largest errors are kept, for Hill's estimate of the tail index
+NEARBY = 4  # with one input, "near x₀" is within NEARBY/n on the window: two mean spacings of the data
 
 
 class Extremes:
     def __init__(self, oracle: Oracle, sizes: Array) -> None:
-        candidates, test_points = oracle.truth.shape
+        candidates, points = oracle.truth.shape
         self.largest = Largest((candidates, 2), TAIL)  # errors
-        self.wildest_fit = np.zeros((candidates, 2, test_points))  # of the dataset with the largest, as f̂ − f
-        self.worst_nearby = np.zeros(candidates)  # the largest squared error at any target near x₀
+        self.wildest_fit = np.zeros((candidates, 2, points))  # f̂ − f for the dataset with the largest error
+        self.worst_nearby = np.zeros(candidates)  # the largest squared error at any test point near x₀
         t, probe = oracle.test_points.t, oracle.test_points.probe
         reach = NEARBY / sizes[:, None] ** (1 / len(t)) / len(t)
         near = abs(t - t[:, probe, None]).max(axis=0) <= reach
-        near[:, oracle.test_points.nodes.stop : probe] = False  # what the charts draw changes no number
+        near[:, oracle.test_points.nodes.stop : probe] = False  # points that are only drawn must not affect results
         self._watched = np.flatnonzero(near.any(axis=0))
         self._near = near[:, self._watched]
 

@@ -17,12 +17,12 @@ from bvtui.engine.world.quadrature import LARGEST_VALUE
 from bvtui.engine.world.source import World
 from bvtui.errors import InputError
 
-FEW_SETS = 1.18  # Student's t over the normal, at 95% and seven degrees of freedom
+FEW_SETS = 1.18  # widens an error from 8 sets, so that ±2 of it is Student's 95% interval at 7 d.f. (±2.36)
 
 
 @dataclass(frozen=True, eq=False)
 class Oracle:
-    """Arrays are (candidates, targets)."""
+    """The truth and the noise at each test point. Arrays are (candidates, test points)."""
 
     test_points: TestPoints
     truth: Array
@@ -46,14 +46,19 @@ class Oracle:
 
     @cached_property
     def same_noise(self) -> list[slice]:
-        """The runs of candidates that have one σ."""
+        """Slices of consecutive candidates that have the same σ at every test point."""
         runs = [
             list(run) for _, run in groupby(range(len(self.sigma)), lambda candidate: self.sigma[candidate].tobytes())
         ]
         return [slice(run[0], run[-1] + 1) for run in runs]
 
     def integration_error(self, values: Array) -> Array:
-        """The standard error of averaging (candidates, targets) of something ragged."""
+        """The standard error of averaging `values`, (candidates, test points), over finitely many x.
+
+        With several inputs it comes from the spread among the sets of quasi-random points. With one, it comes from how
+        far each value lies off the line between its neighbours: for independent values, that residual has 1 + ¼ + ¼ =
+        1.5 times their variance.
+        """
         test_points = self.test_points
         weights, values = test_points.weights[test_points.nodes], values[:, test_points.nodes]
         if test_points.aligned:
@@ -76,7 +81,7 @@ def worlds_of(plan: Plan) -> list[World]:
 
 
 def oracle_of(plan: Plan) -> Oracle:
-    """It is built once for each plan."""
+    """The plan's oracle, built on first use and kept for as long as the plan lives."""
     if plan not in _built:
         _built[plan] = build_oracle(plan)
     return _built[plan]

@@ -14,15 +14,15 @@ from bvtui.engine.world.source import World
 from bvtui.expressions.function import Function
 
 GOLDEN = (5**0.5 - 1) / 2
-MOST_CELLS = 2048
-FINE_NODES = 768  # for steps on a grid with more cells than that
+MOST_CELLS = 2048  # on a grid, stepped fits get a panel for each half cell, up to this many
+FINE_NODES = 768  # the fewest nodes for stepped fits on a grid with more half cells than MOST_CELLS
 CROWDED = 200  # with more points than this, the error beside a jump is too narrow for ordinary panels
-CURVE = 97  # points to draw, where the nodes do not serve
+CURVE = 97  # points on a drawn curve, if the quadrature's nodes do not run along the stretch that is shown
 Span = tuple[float, float]
 
 
 def place(worlds: Sequence[World], needs: Sequence[QuadratureNeeds], mapped: bool) -> TestPoints:
-    """For a sweep's candidates. It refuses a truth, a σ or a feature that is not finite."""
+    """The test points that all candidates share. Raises InputError if a truth, a σ or a feature is not finite."""
     world = max(worlds, key=lambda world: world.dimension)
     several, aligned = world.dimension > 1, False
     if several:
@@ -55,7 +55,7 @@ def place(worlds: Sequence[World], needs: Sequence[QuadratureNeeds], mapped: boo
 
 
 def _tested(world: World, degree: int) -> Span:
-    """Under a normal law, the square of a polynomial of degree d has its weight √(2d) s.d. out."""
+    """The stretch to integrate over. For normal x, x^(2d)·density peaks √(2d) s.d. out, so go 6 s.d. beyond that."""
     if world.test_range or world.design != "normal":
         return world.test_range or world.range
     reach = (6 + math.sqrt(2 * degree)) / 3
@@ -68,15 +68,15 @@ def _rule(worlds: Sequence[World], needs: Sequence[QuadratureNeeds]) -> tuple[Ar
     world, nodes = worlds[0], max(need.nodes for need in needs)
     span = _tested(world, max(need.degree for need in needs))
     normal = world.design == "normal" and not world.test_range
-    sigmas = [(candidate.sigma, "sigma") for candidate in worlds if isinstance(candidate.sigma, Function)]
+    sigmas = [(each.sigma, "sigma") for each in worlds if isinstance(each.sigma, Function)]
     features = [(feature, "features") for need in needs for feature in need.features]
     named = tuple(dict.fromkeys([(world.truth, "truth"), *sigmas, *features]))
     if world.test_range:
-        integration_rule(named, world.range, 64)  # they have to be finite where the data lies, too
+        integration_rule(named, world.range, 64)  # raises unless the functions are finite on the training range too
     if normal:
         nodes = 2 * nodes + 32
 
-    stepped = {candidate.n for candidate, need in zip(worlds, needs, strict=True) if need.stepped}
+    stepped = {each.n for each, need in zip(worlds, needs, strict=True) if need.stepped}
     on_grid = bool(stepped) and not world.random_design
     edges = _half_cells(stepped) if on_grid else np.zeros(0)
     aligned = bool(len(edges))
@@ -102,7 +102,7 @@ def _width(span: Span) -> float:
 
 
 def _half_cells(sizes: set[int]) -> Array:
-    """On grids of these sizes, a fit can step only at a point or midway between two. Empty if there are too many."""
+    """Where a fit can step on grids of these sizes: at each point, and midway between. Empty if there are too many."""
     if 2 * (max(sizes) - 1) > MOST_CELLS:
         return np.zeros(0)
     every = np.concatenate([np.linspace(-1, 1, 2 * n - 1) for n in sizes])
@@ -111,7 +111,7 @@ def _half_cells(sizes: set[int]) -> Array:
 
 
 def _out_of_step(rule: Rule, span: Span, grid: Span, sizes: set[int]) -> tuple[Array, Array]:
-    """Nodes that are sparser than a grid beat against it, so each moves within its cell, by the golden ratio."""
+    """Nodes sparser than a grid alias with it, so node k moves to the fraction (k·GOLDEN mod 1) of its grid cell."""
     nodes, phases = to_range(rule.nodes, span), np.arange(1, len(rule.nodes) + 1) * GOLDEN % 1
     x = nodes.copy()
     for n in sorted(sizes, reverse=True):
@@ -123,7 +123,7 @@ def _out_of_step(rule: Rule, span: Span, grid: Span, sizes: set[int]) -> tuple[A
 
 
 def _around(places: Array, spacing: float) -> Array:
-    """Edges that close in on each place, down to the spacing of the data."""
+    """Panel edges at 1, 4, 16… times `spacing` on both sides of each place, to resolve the error beside a jump."""
     reach = spacing * 4.0 ** np.arange(9)
     reach = reach[reach < 0.5 / max(len(places), 1)]
     return np.ravel(places[:, None] + np.concatenate([-reach, reach]))

@@ -121,7 +121,7 @@ class WorldPlots(Plots):
             noise_cross=float(means[CROSS]),
             noise_cross_se=float(terms.standard_error[CROSS, candidate, at]),
             model_error=float(means[ERROR]),
-            mean_cross=float(means[ERROR]) - split.bias_part - split.variance,  # from sums that are kept apart
+            mean_cross=float(means[ERROR]) - split.bias_part - split.variance,  # 0 but for rounding
             mean_square=float(means[ERROR] + weights @ (truth * (truth + 2 * bias))),
             square_mean=float(weights @ (truth + bias) ** 2),
         )

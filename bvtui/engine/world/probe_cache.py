@@ -9,7 +9,7 @@ from bvtui.engine.plan import Plan
 from bvtui.engine.window import to_window
 from bvtui.engine.world.oracle import oracle_of
 
-ROOM = 12_000_000  # numbers
+ROOM = 12_000_000  # the most predictions that are kept: about 100 MB
 
 
 class ProbeCache:
@@ -38,7 +38,7 @@ class ProbeCache:
         return len(self._kept)
 
     def keep(self, start: int, fits: Fits) -> None:
-        """`fits` are at this memo's targets."""
+        """Store the fits to datasets `start` onwards, while there is room. They must be at this cache's test points."""
         for i in range(fits.train.shape[1]):
             if start + i == self.count and self.count * fits.predictions[..., 0].size < ROOM:
                 self._kept.append(Fits(*(array[..., i : i + 1].copy() for array in fits.arrays())))
@@ -47,7 +47,7 @@ class ProbeCache:
         return Fits.join(self._kept[start:stop], axis=-1)
 
     def narrow(self, fits: Fits, plan: Plan) -> Fits:
-        """A copy, at the experiment's own targets."""
+        """A copy of `fits` at the plan's own test points: every x₀ but the plan's is dropped."""
         fixed = self._fixed.shape[1]
         wanted = np.append(np.arange(fixed), fixed + self._probes.index(plan.candidates[0].source.probe))
         return Fits(fits.predictions[..., wanted, :], *(array.copy() for array in fits.arrays()[1:]))

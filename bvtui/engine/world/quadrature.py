@@ -17,8 +17,8 @@ from bvtui.expressions.function import Function
 
 MAX_NODES = 8192
 LARGEST_VALUE = 1e30
-TOLERANCE = 1e-7  # of a function's variance over the range
-TOLERABLE = 1e-4  # the same, once the nodes have run out
+TOLERANCE = 1e-7  # panels are split until the mean squared misfit is under this share of a function's variance
+TOLERABLE = 1e-4  # if splitting has to stop with a misfit above this share, the function is refused
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,17 +27,17 @@ class Rule:
 
     nodes: Array
     weights: Array
-    edges: Array  # of its panels
+    edges: Array  # the boundaries between panels
 
 
 class _Panel(NamedTuple):
-    """A heap of these has the worst first."""
+    """A stretch of the window with its own Gauss rule. `fit` comes first, so that a heap pops the worst panel."""
 
     fit: float  # minus the largest misfit of any function
     low: float
     high: float
     nodes: int
-    culprit: int  # that function
+    culprit: int  # the index of the function with the largest misfit
 
 
 @lru_cache(maxsize=64)
@@ -79,6 +79,7 @@ def integration_rule(
         tested = min(count, 64)
         t, weights = _gauss(tested)
         middle, half = (low + high) / 2, (high - low) / 2
+        # The misfit is how far each function is, between the nodes, from the Legendre series that interpolates it.
         series = (sample(middle + half * t) * weights) @ legendre.legvander(t, tested - 1) * (2 * np.arange(tested) + 1)
         inside = (low < SURVEY) & (high > SURVEY)
         between = np.linspace(-1 + 1e-6, 1 - 1e-6, 34)

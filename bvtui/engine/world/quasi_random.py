@@ -9,7 +9,7 @@ import numpy as np
 from bvtui.arrays import Array
 
 REPLICATES = 8
-FEW_INPUTS = 3
+FEW_INPUTS = 3  # with more inputs than this, chance correlations between them are removed from each set
 
 
 @lru_cache(maxsize=8)
@@ -17,6 +17,7 @@ def scatter(inputs: int, normal: bool) -> Array:
     """(inputs, points) on the window: a Kronecker sequence, each input of which takes every quantile once."""
     size = 128 if inputs <= FEW_INPUTS else max(64, 3 * inputs)
     count = REPLICATES * size
+    # The sequence steps by √prime along each input. There are 200 primes below 1224, and at most 200 inputs.
     primes = [k for k in range(2, 1224) if all(k % d for d in range(2, math.isqrt(k) + 1))][:inputs]
     sequence = np.outer(np.sqrt(primes), np.arange(1, count + 1)) % 1
     if inputs == 2:  # the golden lattice is the most even in the plane; each set takes every eighth of its points

@@ -9,15 +9,16 @@ from bvtui.engine.batches import Fits
 from bvtui.engine.losses.loss import Loss
 from bvtui.engine.world.oracle import Oracle
 
-# What is scored on each dataset: the fit's expected loss beyond the noise, the truth's own loss on the fresh labels,
-# the rest of the fit's loss on them, and the gap. For squared error, with d = f̂ − f, they are d², ε² and −2·ε·d.
+# What is scored on each dataset, with its form under squared error, where d = f̂ − f and ε is a test label's noise:
+# ERROR is the fit's expected loss beyond the noise (d²), NOISE the truth's own loss on the test labels (ε²), and CROSS
+# the rest of the measured loss (−2·ε·d). GAP is measured − expected loss (ε² − σ² − 2·ε·d).
 ERROR, NOISE, CROSS, GAP = range(4)
 
 
 @dataclass(frozen=True, eq=False)
 class Scores:
     start: int  # the index of the first dataset
-    deviation: Array  # (candidates, targets, datasets): f̂ − f; for classes, f is the probability of the second
+    deviation: Array  # (candidates, test points, datasets): f̂ − f; for classes, f is the probability of class 1
     terms: Array  # (ERROR to GAP, candidates, scopes, datasets)
     fits: Fits
     luck: Array | None = None  # (candidates, scopes, datasets): for classes, the variance of the gap over fresh labels
@@ -32,13 +33,13 @@ class Scores:
 
 
 def score_quantities(fits: Fits, label_noise: Array, oracle: Oracle, start: int) -> Scores:
-    """This uses up the predictions."""
+    """Score under squared error. `fits.predictions` is overwritten with f̂ − f, to save a copy."""
     deviation, scopes = fits.predictions, oracle.scopes
     nodes, probe = oracle.test_points.nodes, oracle.test_points.probe
     deviation -= oracle.truth[..., None]
     terms = np.empty((4, len(deviation), 2, deviation.shape[-1]))
-    for candidate, out in zip(deviation, terms[ERROR], strict=True):
-        np.matmul(scopes, candidate * candidate, out=out)
+    for misses, out in zip(deviation, terms[ERROR], strict=True):
+        np.matmul(scopes, misses * misses, out=out)
     squares = label_noise**2
     for candidates in oracle.same_noise:
         sigma = oracle.sigma[candidates.start]
@@ -51,7 +52,7 @@ def score_quantities(fits: Fits, label_noise: Array, oracle: Oracle, start: int)
 
 
 def score_classes(fits: Fits, label_noise: Array, oracle: Oracle, start: int, loss: Loss) -> Scores:
-    """`label_noise` is uniform on [−1, 1]."""
+    """Score two classes. `label_noise` is uniform on [−1, 1], and a test label is 1 where it is below 2f − 1."""
     scored = np.flatnonzero(oracle.scopes.any(axis=0))
     scopes, chance = oracle.scopes[:, scored], oracle.truth[:, scored, None]
     labels = label_noise[scored] < 2 * chance - 1

@@ -22,9 +22,9 @@ from bvtui.options.option import declare
 from bvtui.options.sweep import Sweep
 
 FOR_QUANTITIES = ("sigma", "noise", "outliers")
-OUTLYING = 10  # times the noise
-MOST_NUMBERS = 5_000_000  # n × inputs
-FURTHEST = 1000  # widths of the range
+OUTLYING = 10  # an outlier's noise is multiplied by this
+MOST_NUMBERS = 5_000_000  # the limit on n × inputs
+FURTHEST = 1000  # x₀ and the test range may lie at most this many widths of the range outside it
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +35,7 @@ class Sample:
     stop: int
     x: Array  # (inputs, n, datasets)
     t: Array
-    clean: Array  # (n, datasets): the truth there
+    clean: Array  # (n, datasets): the truth at x
     noise: Array  # of variance 1; for classes, uniform on [−1, 1]
 
 
@@ -98,7 +98,7 @@ class World(Source):
         return self if renamed.bare_x else replace(self, truth=renamed)
 
     def with_task(self, task: str, keep_truth: bool) -> "World":
-        """Classes need a probability for their truth, so the default sine gives way to one."""
+        """Switch the task. A truth for classes has to be a probability, so the default sine is replaced."""
         if task == self.task:
             return self
         world = replace(self, task=task, sigma=World.sigma, noise=World.noise, outliers=World.outliers)
@@ -249,7 +249,7 @@ class World(Source):
         return sample.x[..., 0].copy(), self.batch(sample).y[:, 0]
 
     def label_noise(self, test_points: TestPoints, start: int, stop: int) -> Array:
-        """(targets, datasets): the noise for fresh test labels. x₀ takes the first, whatever the nodes."""
+        """(test points, datasets): noise for test labels. x₀ takes the first draw, so more nodes do not change it."""
         drawn = draws.draw(self.seed, draws.LABELS, self._noise_shape, test_points.nodes.stop + 1, start, stop)
         noise = np.zeros_like(drawn, shape=(len(test_points), stop - start))
         noise[test_points.nodes], noise[test_points.probe] = drawn[1:], drawn[0]

@@ -8,17 +8,17 @@ from bvtui.engine.world.accumulator import WorldAccumulator
 from bvtui.engine.world.oracle import worlds_of
 from bvtui.engine.world.scores import ERROR
 
-FEWEST_TO_SETTLE = 100
-SPREADS_TO_PROBE = 0.88  # fits this wild elsewhere reach x₀ too, more rarely than a run can see
-WIDEN_FROM, WIDENING = 0.45, 7  # a run with such a tail has probably missed some wild datasets
-FEWEST_OUTLIERS = 10  # expected among all the points, or at the one nearest x₀
-UNSEEN = 1.5  # datasets like the worst, which a run could as well have had
-SHORT_RUN = 30  # datasets; a run only a few times this long says little about its tail
-WIDEST = 0.25  # of the total
+FEWEST_TO_SETTLE = 100  # datasets; a shorter run gets no standard error
+SPREADS_TO_PROBE = 0.88  # a tail index this high over the range rules out x₀ too, where wild fits are too rare to see
+WIDEN_FROM, WIDENING = 0.45, 7  # a standard error is multiplied by 1 + 7·(tail index − 0.45), if that is over 1
+FEWEST_OUTLIERS = 10  # a run must expect this many outliers in all, or for x₀ at the one training point nearest to it
+UNSEEN = 1.5  # the effect of this many more datasets like the worst is added in quadrature
+SHORT_RUN = 30  # a short run says little about its tail, so a standard error is multiplied by 1 + SHORT_RUN/N
+WIDEST = 0.25  # no standard error is given if it is over this share of the total error
 
 
 def integration_errors(accumulator: WorldAccumulator) -> Array:
-    """What averaging at finitely many x adds, for several inputs or for steps. More datasets need not shrink it."""
+    """The standard error due to finitely many test points, for several inputs or stepped fits. N does not shrink it."""
     oracle = accumulator.oracle
     ragged = np.array(
         [needs.stepped or oracle.test_points.replicates for needs in accumulator.plan.quadrature_needs],
@@ -31,7 +31,7 @@ def integration_errors(accumulator: WorldAccumulator) -> Array:
 
 
 def integration_gap(accumulator: WorldAccumulator, low: int, high: int) -> float:
-    """The same for the difference of two candidates, which are tested at the same x."""
+    """The standard error that finitely many test points add to the difference between two candidates' errors."""
     curves = _error_curves(accumulator)
     return float(accumulator.oracle.integration_error(curves[[low, high]] - curves[[high, low]]).max())
 
@@ -41,7 +41,12 @@ def _error_curves(accumulator: WorldAccumulator) -> Array:
 
 
 def standard_errors(accumulator: WorldAccumulator, floor: Array, integration: Array) -> Array:
-    """Of the mean error; NaN where none can be backed. Errors under `floor` are only rounding."""
+    """The standard error of each mean error, or NaN where none can be trusted. Errors under `floor` are rounding.
+
+    When rare datasets dominate the mean, a run that has missed them looks calmer than it is. So unless the tail is
+    known to be light, its index must be under `HEAVIEST_TAIL`, and the error is widened for datasets not yet seen. Only
+    a `fixed` candidate, in which nothing is random, may have no sampling error.
+    """
     error, sampling = accumulator.terms.mean[ERROR], accumulator.terms.standard_error[ERROR]
     if accumulator.count < FEWEST_TO_SETTLE:
         return np.full(error.shape, np.nan)
@@ -61,7 +66,7 @@ def standard_errors(accumulator: WorldAccumulator, floor: Array, integration: Ar
     backed &= (outliers == 0) | (accumulator.count * outliers >= FEWEST_OUTLIERS)
     backed &= sampling > floor  # seeing no spread does not show that there is none
 
-    # A step that has passed near x₀ could as well have crossed it.
+    # A stepped fit's large error near x₀ could as well have fallen on x₀, so it counts as the worst there.
     worst = largest[..., -1] - error
     stepped = np.array([needs.stepped for needs in accumulator.plan.quadrature_needs])
     worst[:, 1] = np.where(stepped, accumulator.extremes.worst_nearby, worst[:, 1])

@@ -24,7 +24,7 @@ MAX_SIZE = 25_000_000  # n × terms, summed over the candidates
 
 @dataclass(frozen=True, eq=False)
 class Drawn:
-    sample: Sample  # it serves every candidate
+    sample: Sample  # drawn for the largest n and the most inputs, so that every candidate can take its part
     label_noise: Array
 
 

@@ -15,7 +15,7 @@ from bvtui.engine.batches import Batch, Fits, TestPoints
 
 
 def fit_degrees(degrees: Sequence[int], batch: Batch, test_points: TestPoints, leverage: bool) -> Fits:
-    """`degrees` are in rising order, and below n."""
+    """Fit every one of `degrees`, which rise and are below n. Datasets that lose accuracy are refitted with care."""
     with np.errstate(all="ignore"):
         fits, sound = _quick(degrees, batch, test_points, leverage)
         if not sound.all():
@@ -30,9 +30,9 @@ def _dot(a: Array, b: Array) -> Array:
 
 @lru_cache(maxsize=8)
 def _orthonormal_legendre(test_points: TestPoints, terms: int) -> tuple[Array, Array, Array | None]:
-    """Their values at the targets, the matrix that multiplies a series of them by 2t, and their Gram matrix there.
+    """Orthonormal Legendre polynomials at the test points, the matrix that multiplies a series by 2t, and their Gram.
 
-    That is None if it is the identity, as it is where the fits are tested uniformly over the range.
+    The Gram matrix is None if it is the identity, as it is where the fits are tested uniformly over the range.
     """
     k = np.arange(1, terms)
     coupling = np.diag(2 * k / np.sqrt(4 * k**2 - 1), 1)
@@ -46,7 +46,7 @@ def _orthonormal_legendre(test_points: TestPoints, terms: int) -> tuple[Array, A
 
 
 def _quick(degrees: Sequence[int], batch: Batch, test_points: TestPoints, leverage: bool) -> tuple[Fits, np.ndarray]:
-    """The bare recurrence, with each q also carried as a Legendre series. Also says for which datasets it held."""
+    """The bare recurrence, with each q also carried as a Legendre series. Also says which datasets stayed accurate."""
     (n, count), terms = batch.y.shape, degrees[-1] + 1
     at_test, times_t, gram = _orthonormal_legendre(test_points, terms)
     t, level = 2 * batch.t[0], batch.y.mean(axis=0)  # doubling t keeps the norms near 1
@@ -77,14 +77,14 @@ def _quick(degrees: Sequence[int], batch: Batch, test_points: TestPoints, levera
     fits = Fits(predictions, train, _rounding(mean_leverage, level**2 + scatter / n), np.zeros_like(train))
     if leverage:
         fits.leverage = np.stack([mean_leverage, nested @ ((at_test[test_points.probe] @ series) ** 2 / norms)], axis=1)
-    drift = q.sum(axis=0) ** 2 / norms[-1] if terms > 1 else np.zeros(count)  # the last q should sum to zero
-    if leverage:  # for an average that is good to three digits, and has no use for the training error
+    drift = q.sum(axis=0) ** 2 / norms[-1] if terms > 1 else np.zeros(count)  # 0 if q is still orthogonal to 1
+    if leverage:  # only limits ask for leverage; they need three digits, and no training error
         return fits, drift < 1e-12
     return fits, (drift < 1e-20) & (train[-1] >= 1e-7 * scatter / n) & (mean_leverage[-1] < 1e12)
 
 
 def _careful(degrees: Sequence[int], batch: Batch, test_points: TestPoints, leverage: bool) -> Fits:
-    """Orthogonalise each q against all before it, and run the recurrence at the targets themselves."""
+    """Orthogonalise each q against all before it, and run the recurrence at the test points themselves."""
     fits = Fits.empty(len(degrees), test_points, batch, leverage)
     t, residual = np.ascontiguousarray(batch.t[0].T), batch.y.T.copy()
     (count, n), size = t.shape, (residual**2).mean(axis=1)
@@ -98,11 +98,11 @@ def _careful(degrees: Sequence[int], batch: Batch, test_points: TestPoints, leve
         fitted += coefficient * q
         squares += q * q
         if k in degrees:
-            model = degrees.index(k)
-            fits.predictions[model], fits.train[model] = fitted, np.vecdot(residual, residual) / n
-            fits.rounding[model] = _rounding(test_points.weights @ squares, size)
+            candidate = degrees.index(k)
+            fits.predictions[candidate], fits.train[candidate] = fitted, np.vecdot(residual, residual) / n
+            fits.rounding[candidate] = _rounding(test_points.weights @ squares, size)
             if fits.leverage is not None:
-                fits.leverage[model] = test_points.weights @ squares, squares[test_points.probe]
+                fits.leverage[candidate] = test_points.weights @ squares, squares[test_points.probe]
         if k < degrees[-1]:
             after = t * basis[:, k]
             alpha = np.vecdot(after, basis[:, k])

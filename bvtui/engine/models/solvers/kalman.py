@@ -2,8 +2,8 @@
 
 The spline is the mean of a line plus integrated Brownian motion, given points of weight q = 1/λ. What the points on
 one side say about its height and slope is the information matrix [[a, −b], [−b, c]] and the vector (e, f). With the
-determinant d, the adjugate times that vector (g, h), and a common divisor w, every step is linear. The first five never
-subtract, so points that nearly coincide lose no digits.
+determinant d, the adjugate times that vector (g, h), and a common divisor w, every step is linear in these nine
+numbers. The updates of w, a, b, c and d never subtract, so points that nearly coincide lose no digits.
 """
 
 import numpy as np
@@ -11,8 +11,8 @@ import numpy as np
 from bvtui.arrays import Array
 
 W, A, B, C, D, E, F, G, H = range(9)
-NUDGE = 1e-3  # in log q, for derivatives
-EDGE = 1e-3  # of df: this near to a line, or to passing through every x, its logit moves as log q does
+NUDGE = 1e-3  # the step in log q for finite differences
+EDGE = 1e-3  # within this of its least or greatest value, df is not solved for: its logit is taken as linear in log q
 MOST_STEPS = 50
 
 
@@ -30,7 +30,7 @@ def smooth(t: Array, y: Array, at: Array, df: Array) -> tuple[Array, Array]:
 
 
 def _crossing(gap: Array, size: int) -> Array:
-    """The matrices that carry the first `size` numbers over these gaps."""
+    """The transition matrices that carry the first `size` numbers of the state across these gaps in x."""
     square, cube = gap * gap, gap * gap * gap
     entries = {(W, A): cube / 3, (W, B): square, (W, C): gap, (W, D): square * square / 12, (A, D): gap}
     entries |= {(B, A): gap, (B, D): square / 2, (C, A): square, (C, B): 2 * gap, (C, D): cube / 3}
@@ -43,7 +43,7 @@ def _crossing(gap: Array, size: int) -> Array:
 
 
 def _seeing(y: Array, size: int) -> Array:
-    """The matrices that give what a point of weight 1 adds."""
+    """The update matrices: observing y with weight q adds q·(matrix @ state) to the state."""
     matrices = np.zeros((*y.shape, size, size))
     matrices[..., A, W] = matrices[..., D, C] = 1
     if size > E:
@@ -53,7 +53,7 @@ def _seeing(y: Array, size: int) -> Array:
 
 
 def _ignorance(size: int, q: Array) -> Array:
-    """(datasets, size, candidates). A trace of information keeps the slope at zero if every x is the same."""
+    """The state before any point, (datasets, size, candidates). A tiny c keeps the slope at 0 if all x are equal."""
     state = np.zeros((len(q), size, q.shape[-1]))
     state[:, W], state[:, C] = 1, 1e-60
     return state
@@ -69,7 +69,7 @@ def _filter(places: Array, seeing: Array, q: Array) -> Array:
 
 
 def _meet(left: Array, right: Array) -> Array:
-    """The height that the two sides give together."""
+    """The spline's height at each place, from the sum of the information to its left and to its right."""
     ours, theirs = np.moveaxis(left, 2, 0), np.moveaxis(right, 2, 0)
     height = determinant = np.zeros(1)
     for one, other in ((ours, theirs), (theirs, ours)):
@@ -79,7 +79,7 @@ def _meet(left: Array, right: Array) -> Array:
 
 
 def _log_determinant(crossing: Array, q: Array) -> Array:
-    """Its derivative in log q is the degrees of freedom."""
+    """The log determinant of the spline's normal equations, whose derivative in log q is the degrees of freedom."""
     seeing, state, divisors = _seeing(np.zeros(()), 5), _ignorance(5, q), []
     for gap in crossing:
         state = gap @ state
@@ -99,7 +99,7 @@ def _weights(t: Array, df: Array) -> Array:
         return np.asarray(np.log(np.maximum(bends, 1e-14) / np.maximum(spare - bends, 1e-14)))
 
     sought = np.clip(df - 2, EDGE, spare - EDGE)
-    log = np.log(64 * (sought + 0.5) ** 4 / (t.shape[1] * np.ptp(t, axis=1)[:, None] ** 3 + 1e-9))  # for even x
+    log = np.log(64 * (sought + 0.5) ** 4 / (t.shape[1] * np.ptp(t, axis=1)[:, None] ** 3 + 1e-9))  # a first guess
     for _ in range(MOST_STEPS):
         nudged = np.exp(np.hstack([log - NUDGE, log, log + NUDGE]))
         below, here, above = np.hsplit(_log_determinant(crossing, nudged[:, None]), 3)

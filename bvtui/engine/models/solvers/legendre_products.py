@@ -23,7 +23,7 @@ def check_products(inputs: int, degree: int, most: int) -> None:
 
 
 def legendre_products(t: Array, degree: int) -> Array:
-    """(terms, ...) from (inputs, ...)."""
+    """The value of every product, as (terms, ...), at points `t` that are (inputs, ...)."""
     table = np.moveaxis(legendre.legvander(t, degree), -1, 0)  # (degree + 1, inputs, ...)
     if len(t) == 1 or degree == 0:
         return np.asarray(table[1:, 0])
@@ -36,7 +36,7 @@ def legendre_products(t: Array, degree: int) -> Array:
 
 @lru_cache(maxsize=16)
 def _factors(inputs: int, degree: int) -> np.ndarray:
-    """(factors, power or input, terms). A term with fewer factors is padded with P₀."""
+    """(factors, 2, terms): the degree and the input of each factor of each term. Short terms are padded with P₀."""
     degrees = range(1, degree + 1)
     terms = [Counter(chosen) for d in degrees for chosen in itertools.combinations_with_replacement(range(inputs), d)]
     factors = np.zeros((min(inputs, degree), 2, len(terms)), dtype=np.intp)

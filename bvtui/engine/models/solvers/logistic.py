@@ -10,7 +10,7 @@ import numpy as np
 from bvtui.arrays import Array
 
 MOST_STEPS, MOST_HALVINGS = 80, 30
-SEPARATED = 1e-6  # a loss this small, with no penalty, is on its way to zero
+SEPARATED = 1e-6  # with no penalty, a loss under this means that the classes are perfectly separated
 
 
 def probabilities(logits: Array, present: Any) -> Array:
@@ -51,13 +51,13 @@ def logistic(design: Array, labels: Array, penalties: Array) -> tuple[Array, np.
         live = live[(gain > 1e-9) & (size > 0)]
         if not len(live):
             break
-    if not penalties.any():  # the weights have no end, and the probabilities tend to 0 and 1
+    if not penalties.any():  # separated classes have infinite weights, so push the probabilities to 0 and 1
         weights[_objective(weights, design, labels, penalties)[0] < SEPARATED] *= 1e6
     return weights, np.isin(np.arange(count), live)
 
 
 def _objective(weights: Array, design: Array, labels: Array, penalties: Array) -> tuple[Array, Array]:
-    """Half of what is minimised, and the probabilities."""
+    """Σ log loss + ½·λ·Σw² for each dataset, and the fitted probabilities."""
     chances = probabilities(weights @ design, labels.any(axis=2))
     loss = -np.log((chances * labels).sum(axis=1) + 1e-300).sum(axis=1)
     return loss + (penalties * weights**2).sum(axis=(1, 2)) / 2, chances
@@ -75,7 +75,6 @@ def _newton(chances: Array, design: Array, slope: Array, penalties: Array) -> Ar
             block = slice(i * terms, (i + 1) * terms)
             curvature[:, block, block] += weighted[:, i] @ design.mT
     diagonal = np.einsum("bii->bi", curvature)
-    diagonal += (
-        np.tile(penalties, sets) + 1e-11 * abs(diagonal) + 1e-13
-    )  # terms can repeat, and intercepts shift together
+    # The Hessian is singular if terms repeat, or as all classes' intercepts can shift together, so add a little more.
+    diagonal += np.tile(penalties, sets) + 1e-11 * abs(diagonal) + 1e-13
     return np.asarray(np.linalg.solve(curvature, slope.reshape(count, -1, 1)).reshape(slope.shape))

@@ -21,12 +21,12 @@ from bvtui.engine.world.oracle import oracle_of, worlds_of
 from bvtui.engine.world.source import OUTLYING
 
 WORST = 0.05  # relative standard error beyond which the answer is withheld
-AT_ONCE = 16
-HUGE = 1e140  # its square is finite
+AT_ONCE = 16  # on a grid, how many points' responses to noise are fitted in one batch
+HUGE = 1e140  # errors are capped here, so that their squares do not overflow
 
 
 class Estimate:
-    """For candidates that are fitted together. Arrays are (candidates, scopes)."""
+    """Importance-sampled limits for candidates that are fitted together. Arrays are (candidates, scopes)."""
 
     def __init__(self, plan: Plan, candidates: Sequence[int]) -> None:
         self.oracle, self.loss, self.candidate = oracle_of(plan), plan.loss, candidates[0]
@@ -35,8 +35,8 @@ class Estimate:
         self.noise = self.oracle.noise[self.candidate]
         self.count = 0
         self._signs = np.random.default_rng(0)
-        self.weights = np.zeros(2)  # Σw and Σw²
-        self.errors = np.zeros((3, len(candidates), 2))  # Σw·e, Σw²·e and Σw²·e²
+        self.weights = np.zeros(2)  # Σw and Σw², where w is a design's importance weight
+        self.errors = np.zeros((3, len(candidates), 2))  # Σw·e, Σw²·e and Σw²·e², where e is a design's error
         self.deviation = np.zeros((len(candidates), len(self.oracle.test_points)))
         self.scatter, self.rounding = np.zeros((len(candidates), 2)), np.zeros((len(candidates), 1))
         self.tail, self.leverage_tail = Largest((len(candidates), 2), 64), Largest((len(candidates), 1), 256)
@@ -102,7 +102,7 @@ class Estimate:
         return np.asarray(self.standard_error / (self.error + self.noise + 1e4 * rounding + 1e-300))
 
     def limits(self) -> list[list[Limit | None]]:
-        """By candidate, then by scope."""
+        """The limits by candidate, then by scope. None where the estimate is too uncertain to give."""
         error, total = self.error, self.error + self.noise
         bias2 = (self.deviation / self.weights[0]) ** 2 @ self.oracle.scopes.T
         rounding = self.rounding / self.weights[0]
@@ -121,12 +121,12 @@ class Estimate:
         ]
 
     def _tame(self, total: Array) -> np.ndarray:
-        """Whether no few designs carry the average."""
+        """Whether the average can be trusted: the errors' tail is light, or the largest make under 15% of the total."""
         top = max(8, math.isqrt(self.count))
         largest = self.tail.values[..., -top:]
         light = tail_index(self.tail.values, self.count) < HEAVIEST_TAIL
         slight = largest.sum(axis=-1) < 0.15 * total * self.weights[0]
-        # A variance that diverges slowly hides in the total when σ is small, but not in its own part.
+        # With a small σ, a slowly diverging variance is hidden in the total, so σ²‖h‖² is tested by itself too.
         converges = tail_index(self.leverage_tail.values, self.count) < HEAVIEST_TAIL
         return np.asarray((light | slight) & converges)
 

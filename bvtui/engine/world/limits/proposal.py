@@ -11,9 +11,9 @@ import numpy as np
 
 from bvtui.arrays import Array
 
-EDGE_SHAPES = (1, 2.5, 5, 8, 12, 18, 28, 45, 80, 200, 600, 2500)
-PLAIN_SHARE = 0.1
-KEPT_COMPONENTS = 24
+EDGE_SHAPES = (1, 2.5, 5, 8, 12, 18, 28, 45, 80, 200, 600, 2500)  # a component takes one for each edge gap
+PLAIN_SHARE = 0.1  # the true law gets at least this share of the draws, so no weight exceeds 10
+KEPT_COMPONENTS = 24  # after tuning, only this many components are kept, and the true law
 
 
 class Proposal:
@@ -24,7 +24,7 @@ class Proposal:
             [math.lgamma(n - 1 + sum(s)) - math.lgamma(n + 1) - sum(map(math.lgamma, s)) for s in self._shapes]
         )
         self._mix(1 / np.sqrt(self._shapes.prod(axis=1)))
-        self._blame = np.zeros(0)
+        self._posterior = np.zeros(0)  # (components, designs): the chance that each drew each of the last designs
 
     def _mix(self, shares: Array) -> None:
         self._shares = (1 - PLAIN_SHARE) * shares / shares.sum()
@@ -37,14 +37,14 @@ class Proposal:
         gaps[[0, -1]] = self._generator.standard_gamma(self._shapes[chosen].T)
         ends = gaps.cumsum(axis=0)
         log_ratios = (self._shapes - 1) @ np.log(gaps[[0, -1]] / ends[-1] + 1e-300) + self._log_scale[:, None]
-        self._blame = self._shares[:, None] * np.exp(np.clip(log_ratios, -300, 600))
-        weights = 1 / self._blame.sum(axis=0)
-        self._blame *= weights
+        self._posterior = self._shares[:, None] * np.exp(np.clip(log_ratios, -300, 600))
+        weights = 1 / self._posterior.sum(axis=0)
+        self._posterior *= weights
         return ends[:-1] * (2 / ends[-1]) - 1, weights
 
     def credit(self, contributions: Array) -> Array:
         """Share the last draw's squared contributions to an integral among the components that could have made them."""
-        return self._blame @ contributions
+        return self._posterior @ contributions
 
     def adapt(self, credit: Array, last: bool) -> None:
         """Draw from each component in proportion to its credit, which lowers the variance (population Monte Carlo)."""

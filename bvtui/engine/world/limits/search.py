@@ -16,17 +16,17 @@ from bvtui.engine.world.limits.estimate import Estimate
 from bvtui.engine.world.limits.proposal import Proposal
 from bvtui.engine.world.oracle import oracle_of, worlds_of
 
-BUDGET = 900_000  # microseconds, by the models' own estimates
-OVERRUN = 1.7  # times the budget: where those estimates are too low, a clock ends the search
+BUDGET = 900_000  # microseconds, by the models' estimates and not a clock, so that a limit is the same each time
+OVERRUN = 1.7  # if those estimates are too low, the search ends after this many times BUDGET of processor time
 ROOM = 4_000_000  # numbers in any one array
 AIM = 0.002  # relative standard error at which sampling stops
-FEWEST_DESIGNS, ROUNDS = 24, 3
-REMEMBERED = 32
+FEWEST_DESIGNS, ROUNDS = 24, 3  # the fewest designs that give a limit; the rounds that tune the proposal
+REMEMBERED = 32  # how many experiments' limits are cached
 _found: OrderedDict[object, Limits] = OrderedDict()
 
 
 def _key(plan: Plan) -> object:
-    """The experiment's draws play no part in its limits."""
+    """The cache key. Limits depend on neither the seed nor the shape of the noise, so both are left out."""
     return tuple(candidate.at("seed", 0).at("noise", "gaussian") for candidate in plan.candidates)
 
 
@@ -96,7 +96,7 @@ def search(plan: Plan) -> Generator[None, None, Limits]:
 
 def _estimate(plan: Plan, group: Sequence[int], budget: float) -> Generator[None, None, Estimate | None]:
     candidates = [plan.candidates[i] for i in group]
-    world, test_points = worlds_of(plan)[group[0]], len(oracle_of(plan).test_points)
+    world, points = worlds_of(plan)[group[0]], len(oracle_of(plan).test_points)
     terms = max(candidate.model.size(world) for candidate in candidates)
     cost = _cost(plan, candidates, terms)
     if not (isinstance(world.sigma, float) and candidates[0].model.gives_leverage):
@@ -109,7 +109,7 @@ def _estimate(plan: Plan, group: Sequence[int], budget: float) -> Generator[None
         estimate.add(np.linspace(-1, 1, world.n)[:, None], np.ones(1))
         yield
         return estimate
-    numbers = max(test_points * max(terms, len(candidates)), world.n * max(terms, len(candidates)), terms**2)
+    numbers = max(points * max(terms, len(candidates)), world.n * max(terms, len(candidates)), terms**2)
     size = max(1, min(int(10_000 / cost), ROOM // numbers, 2048, affordable))
     proposal, pilot = Proposal(world.n, np.random.default_rng(0)), min(2048, affordable // 12)
     seconds = OVERRUN * budget / 1e6
@@ -140,20 +140,20 @@ def _sample(proposal: Proposal, estimate: Estimate, most: int, size: int) -> Ite
 
 def _cost(plan: Plan, candidates: Sequence[Candidate], terms: int) -> float:
     """Microseconds for one design: to draw it, to fit it, and to find the predictions and their leverage."""
-    world, test_points = candidates[0].source, len(oracle_of(plan).test_points)
+    world, points = candidates[0].source, len(oracle_of(plan).test_points)
     costs = [candidate.model.cost(world) for candidate in candidates]
     fitting = max(costs) if plan.sweep.knob == "lambda" else sum(costs)
     residuals = 0.004 * world.n * len(candidates) if plan.sweep.knob == "lambda" else 0
-    return 1.2 + 0.03 * world.n + fitting + residuals + 0.0003 * len(candidates) * test_points * (terms + 4)
+    return 1.2 + 0.03 * world.n + fitting + residuals + 0.0003 * len(candidates) * points * (terms + 4)
 
 
 def _tune(proposal: Proposal, plan: Plan, group: Sequence[int], designs: int, size: int) -> Iterator[None]:
     for done in range(ROUNDS):
-        trial, credit = Estimate(plan, group), np.zeros(1)
-        while trial.count < designs:
+        pilot, credit = Estimate(plan, group), np.zeros(1)
+        while pilot.count < designs:
             t, weights = proposal.draw(size)
-            credit = credit + proposal.credit(np.vstack([trial.add(t, weights)[:, 0], weights]).T ** 2)
+            credit = credit + proposal.credit(np.vstack([pilot.add(t, weights)[:, 0], weights]).T ** 2)
             yield
-        # Each candidate counts by the model's share of its error; the last column keeps the weights steady.
-        wanted = np.append(trial.error[:, 0] + trial.noise[0], 1e3)
+        # Dividing by each candidate's error² minimises relative variance. The last column is the weights themselves.
+        wanted = np.append(pilot.error[:, 0] + pilot.noise[0], 1e3)
         proposal.adapt(credit @ (wanted + 1e-100) ** -2.0, last=done == ROUNDS - 1)
