@@ -25,7 +25,7 @@ def _first_caption(setup: Setup) -> str:
 
 
 def append_step(path: Path, setup: Setup) -> int:
-    """Add a step to a lesson, which is made if need be, and give its number. What is there stays as it is."""
+    """Append a step to a lesson file, creating it if need be, and return the step's number. Existing text is kept."""
     check_serialisable(setup, "A file")
     spare_tables(path, [setup])
     folder = folder_of(path)

@@ -38,7 +38,7 @@ from bvtui.views.common.words import bias_includes_noise
 FIELD = re.compile(r"\{\{|\}\}|\{((?:(?:pinned|limit|x0|range)\.)*)([A-Za-z][A-Za-z0-9_]*)(?:@([\w.+-]+))?\}")
 UNKNOWN, UNTOLD = "…", MARKS["unknown"]
 TERMS = {name.key: name.role for loss in LOSSES.values() for name in loss.terms}
-LUMPS = ("bias2_noise", "bias_noise")
+BIAS_PLUS_NOISE = ("bias2_noise", "bias_noise")
 
 
 def _long_run(say: Callable[[Limit], str], if_infinite: str) -> Callable[[Scene], str]:
@@ -51,13 +51,13 @@ def _long_run(say: Callable[[Limit], str], if_infinite: str) -> Callable[[Scene]
     return value
 
 
-def _backed(value: float, limit: Limit) -> str:
-    """Prose shows no interval, so it keeps fewer digits than the table does."""
+def _limit_text(value: float, limit: Limit) -> str:
+    """A long-run value, with fewer digits than in the table, since a caption gives no hint of its error."""
     return estimate(value, 5 * limit.total_se)
 
 
 def _limit_bias2(limit: Limit) -> str:
-    return _backed(limit.bias2, limit) if limit.bias2 > limit.total_se else "≈ 0"
+    return _limit_text(limit.bias2, limit) if limit.bias2 > limit.total_se else "≈ 0"
 
 
 def _rough(split: ErrorSplit, value: float) -> str:
@@ -80,7 +80,7 @@ def _total(split: ErrorSplit, value: float) -> str:
 
 
 def _share(*roles: str) -> Callable[[Scene], str]:
-    """Shares add up to 100%, so that of a negative variance is negative."""
+    """The share of the error in the terms with these roles. Shares add up to 100%, so a negative variance's is < 0."""
 
     def say(scene: Scene) -> str:
         if scene.split.infinite:
@@ -91,7 +91,7 @@ def _share(*roles: str) -> Callable[[Scene], str]:
     return say
 
 
-def _lump(scene: Scene) -> str:
+def _bias_plus_noise(scene: Scene) -> str:
     split = scene.split
     if split.bias_includes_noise or split.infinite or not split.is_split:
         return bias_text(split)
@@ -100,16 +100,16 @@ def _lump(scene: Scene) -> str:
 
 LIMITS = {
     "bias2": _long_run(_limit_bias2, "–"),
-    "variance": _long_run(lambda limit: _backed(limit.variance, limit), "∞"),
-    "formula": _long_run(lambda limit: _backed(limit.total, limit), "∞"),
+    "variance": _long_run(lambda limit: _limit_text(limit.variance, limit), "∞"),
+    "formula": _long_run(lambda limit: _limit_text(limit.total, limit), "∞"),
     "bias2_share": _long_run(lambda limit: percent(limit.bias2 / (limit.total or 1)), "0%"),
     "variance_share": _long_run(lambda limit: percent(limit.variance / (limit.total or 1)), "100%"),
 }
 NUMBERS: dict[str, Callable[[Scene], str]] = {
     **{key: _term(role) for key, role in TERMS.items()},
     **{f"{key}_share": _share(role) for key, role in TERMS.items()},
-    **dict.fromkeys(LUMPS, _lump),
-    **{f"{name}_share": _share("bias", "noise") for name in LUMPS},
+    **dict.fromkeys(BIAS_PLUS_NOISE, _bias_plus_noise),
+    **{f"{name}_share": _share("bias", "noise") for name in BIAS_PLUS_NOISE},
     "disagreement": lambda scene: amount(scene.split.disagreement or 0, scene.split),
     "formula_se": lambda scene: "unknown" if scene.split.formula_se is None else rough(scene.split.formula_se),
     "formula": lambda scene: "∞" if scene.split.infinite else _total(scene.split, scene.split.formula),

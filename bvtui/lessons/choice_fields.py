@@ -1,4 +1,4 @@
-"""The numbers of view 6 that a caption can name. Those of a candidate are the selected candidate's."""
+"""The cross-validation numbers that a caption can name. Per-candidate numbers refer to the selected candidate."""
 
 from collections.abc import Callable
 

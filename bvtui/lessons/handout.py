@@ -10,13 +10,13 @@ from bvtui.views.common.scene import Scene
 from bvtui.views.headless import headless_scene
 from bvtui.views.page import Page
 
-KEPT = 8  # runs
+KEPT = 8  # recent results that are kept for later stops to reuse
 
 
 def scenes(lesson: Lesson) -> Iterator[Scene]:
-    """One for each stop. Those that show the same run share it, if they are close together."""
+    """A scene for each stop. Stops that show the same run reuse its result, if it is among the last `KEPT`."""
     results: dict[object, Result] = {}
-    choices: dict[object, Choice | None] = {}  # only the last
+    choices: dict[object, Choice | None] = {}  # only the previous stop's cross-validation is kept
     for stop in lesson.stops:
         experiment, settings = stop.setup.experiment, stop.setup.settings
         run = experiment.key, settings.arrived

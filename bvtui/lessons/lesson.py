@@ -13,7 +13,7 @@ from bvtui.views.common.settings import ViewSettings
 from bvtui.views.setting_options import SETTING_OPTIONS, change_settings
 
 TOURS = Path(__file__).parent / "tours"
-FIRST = ("story", "remedies", "beyond")  # the others stand alone, and follow by name
+FIRST = ("story", "remedies", "beyond")  # these tours are listed first, and the others follow alphabetically
 LESSONS = (*FIRST, *sorted(path.stem for path in TOURS.glob("*.toml") if path.stem not in FIRST))
 MAX_STEPS, MAX_TEXT = 500, 600
 STEP_KEYS = ("title", "caption", "ask", "ask_over", "play", "experiment", "pin", *SETTING_OPTIONS)
@@ -45,7 +45,7 @@ class Lesson:
 
 
 def lesson_title(name: str) -> str:
-    """That of a built-in lesson, which may need a library that is not installed."""
+    """A built-in lesson's title, read without loading the lesson, which may need a library that is not installed."""
     return _text(parse_document(read_text(TOURS / f"{name}.toml")), "title")
 
 
@@ -59,7 +59,7 @@ def load_lesson(name: str) -> Lesson:
 
 
 def parse_lesson(text: str, name: str, folder: Path = Path()) -> Lesson:
-    """`folder` is where the paths of its tables start from."""
+    """Relative paths to the lesson's data files are resolved from `folder`."""
     document = parse_document(text)
     if "experiment" in document and not any(key.lower().startswith("step") for key in document):
         raise InputError("it has no [[step]]; if it is an experiment file, open it with bvtui --file")
@@ -78,7 +78,7 @@ def parse_lesson(text: str, name: str, folder: Path = Path()) -> Lesson:
 
 
 def _text(table: dict[str, Any], key: str) -> str:
-    """A single line break is a space; an empty line starts a new line."""
+    """The text under `key`, in which a single line break becomes a space and an empty line becomes a line break."""
     text: str = take(table, key, str, "")
     if len(text) > MAX_TEXT:
         raise InputError(f"it has {len(text):,} characters; the limit is {MAX_TEXT}", key)

@@ -13,7 +13,7 @@ from bvtui.views.common.text import Spell, ascii_spelling, console_spelling
 class Colours(NamedTuple):
     """Numbers are xterm's 256 colours, which look the same in true colour and cost half the bytes.
 
-    Those have too few quiet blues for the shading, so its own are chosen to round to a ramp where there are only 256.
+    That palette has too few muted blues, so the shading uses hex colours, chosen to remain a ramp when rounded to it.
     """
 
     dark: int | str
@@ -73,9 +73,9 @@ PALETTE = {
 
 
 class Hue(NamedTuple):
-    """A class's points, and then its region from faint to full.
+    """A class's colours. Each tuple has the colour of its points, then three tints of its region from faint to full.
 
-    Among 256 colours the dark ones are garish, so the faint tints are dull enough to round to greys.
+    xterm's dark colours are garish, so the faint tints are dull enough to round to greys on a 256-colour terminal.
     """
 
     dark: tuple[int, str, str, str]
@@ -135,7 +135,7 @@ class Look:
         return style_on(self, role, "lit" if lit else "paper")
 
     def colour(self, role: str) -> str | None:
-        """Its name for Rich, or None for the terminal's own foreground or background."""
+        """Rich's name for the role's colour, or None for the terminal's own foreground or background."""
         entry = PALETTE[role]
         if not self.colours:
             return None
@@ -155,7 +155,7 @@ class Look:
 
 @cache
 def style_on(look: Look, role: str, paper: str) -> Style:
-    """The style of one role's ink, on another's colour."""
+    """The style with `role`'s colour as its foreground and `paper`'s as its background."""
     if paper == "lit" and not look.tints:
         return style_on(look, "text", "paper") + Style(reverse=True)
     entry = PALETTE[role]

@@ -16,7 +16,7 @@ PANELS = {name: panel for view in VIEWS.values() for name, panel in view.panels.
 
 
 def sentence(scene: Scene) -> str:
-    """What is said under the scene's view. A view of the decomposition gives way to more urgent news about that."""
+    """The sentence under the scene's view. A failure replaces it, as does `urgent_news` in a decomposition view."""
     view = VIEWS[scene.settings.view]
     return scene.failure or (view.study is DECOMPOSITION and urgent_news(scene)) or view.sentence(scene)
 

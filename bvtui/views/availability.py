@@ -1,4 +1,4 @@
-"""What a stage or a pin can ask for that an experiment cannot give."""
+"""Which settings and pins an experiment cannot support, and why."""
 
 from dataclasses import replace
 
@@ -11,7 +11,7 @@ NEEDS_TRUTH = "needs the true function, which a table does not give"
 
 
 def _unavailable(settings: ViewSettings, experiment: Experiment) -> dict[str, str]:
-    """The reason, by the name of each option of the stage that cannot have its value."""
+    """Why each unsupported setting cannot have its value, by the setting's name."""
     view, reasons = VIEWS[settings.view], {}
     if not view.applies(experiment):
         reasons["view"] = f"'{view.name}' {NEEDS_TRUTH}"
@@ -35,12 +35,12 @@ def check_available(settings: ViewSettings, experiment: Experiment) -> None:
 
 
 def available_settings(settings: ViewSettings, experiment: Experiment) -> ViewSettings:
-    """With those options back at their defaults."""
+    """The settings, with any that this experiment cannot support reset to their defaults."""
     return replace(settings, **{name: getattr(ViewSettings, name) for name in _unavailable(settings, experiment)})
 
 
 def incomparable(pin: Experiment, experiment: Experiment) -> str | None:
-    """Why their errors cannot stand side by side."""
+    """Why the pin's errors cannot be compared with the experiment's, or None if they can."""
     if pin.source.has_truth != experiment.source.has_truth:
         return "a table cannot be compared with a known world"
     if bool(pin.source.classes) != bool(experiment.source.classes):
@@ -49,6 +49,6 @@ def incomparable(pin: Experiment, experiment: Experiment) -> str | None:
 
 
 def on_show(settings: ViewSettings, experiment: Experiment) -> ViewSettings:
-    """What a scene is given: those that are available, and the scope of a view that allows only one."""
+    """The settings for a scene: unsupported ones are reset, and a view that allows only one scope imposes it."""
     settings = available_settings(settings, experiment)
     return replace(settings, scope=VIEWS[settings.view].scope or settings.scope)

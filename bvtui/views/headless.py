@@ -39,7 +39,7 @@ class Computation:
             limits(self.experiment.plan)
 
     def scene(self, pin: Experiment | None = None, limit: bool = True) -> Scene:
-        """So far."""
+        """The scene for the datasets that have been computed so far."""
         result, outcome = self.simulation.result(), None if self.run is self.simulation else self.run.result()
         found = result.limits.find() if limit and result.datasets else result.limits.known
         pinned = Scene(pin, Simulation(pin).advance(self.total), self.settings) if pin else None
@@ -54,7 +54,7 @@ def headless_scene(
     outcome: Choice | None = None,
     pictures: bool = True,
 ) -> Scene:
-    """An earlier `result` or `outcome` of the same draws is carried on from, unless it has gone too far."""
+    """Resumes from an earlier `result` or `outcome` of the same draws, unless that has more datasets than wanted."""
     computation = Computation(experiment, settings, pictures)
     for run, earlier in ((computation.simulation, result), (computation.run, outcome)):
         if earlier and earlier.datasets <= computation.total:

@@ -12,7 +12,7 @@ from bvtui.views.common.text_table import TextTable
 from bvtui.views.wording import wording
 
 Row = list[Chart | TextTable]  # side by side
-COLUMNS = 130  # of text, that a page is taken to have
+COLUMNS = 130  # the width of a page in columns of text, for panels that adapt to their width
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class Page:
 
 
 def rows_of(scene: Scene, tables: bool) -> list[Row]:
-    """The zoomed panel, or the view as it is laid out on screen. A table below is left out unless it leads the view."""
+    """The zoomed panel, or the view as laid out on screen. Without `tables`, a secondary table below is left out."""
     view = VIEWS[scene.settings.view].at(scene.experiment)
     if scene.refusal:
         raise InputError(scene.refusal)

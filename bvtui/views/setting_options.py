@@ -48,7 +48,7 @@ class ViewName(Choice):
 
 
 class FoldCount(Kind):
-    """A number, or n for one point in each."""
+    """A number of folds, or "n" for leave-one-out."""
 
     metavar = "K"
     number = Number(2, MOST_FOLDS, whole=True, even_to=20)
@@ -62,7 +62,7 @@ class FoldCount(Kind):
             raise InputError(f"{error.reason}, or n to leave one out") from None
 
     def nudge(self, value: int | str, by: int, points: int) -> int | str:
-        """The step after the last number is n."""
+        """Step the number of folds. Reaching the number of points gives "n", leave-one-out."""
         moved = int(self.number.step(min(points, MOST_FOLDS) if value == "n" else min(int(value), points), by))
         return "n" if moved >= points else moved
 
@@ -89,7 +89,10 @@ SETTING_OPTIONS = {
 
 
 def change_settings(settings: ViewSettings, values: Mapping[str, Any], source: Source | None = None) -> ViewSettings:
-    """A zoom alone goes to the view that has its panel. With a source, a feature can name its columns."""
+    """Parse and apply `values`. A zoom without a view switches to the view that has that panel.
+
+    With a `source`, the `feature` expression may use the names of its columns.
+    """
     if source and "feature" in values:
         values = {**values, "feature": with_numbers(values["feature"], source)}
     settings = replace(settings, **{name: SETTING_OPTIONS[name].parse(value) for name, value in values.items()})

@@ -1,4 +1,4 @@
-"""A rectangle of character cells, each with a role. Text put on it is only ever text."""
+"""A rectangle of character cells, each with a role. Text is never read as markup or as control codes."""
 
 import re
 from collections.abc import Sequence
@@ -14,7 +14,7 @@ from bvtui.errors import printable
 from bvtui.render.theme import ROLE_NAMES, ROLES, Look, style_on
 from bvtui.views.common.text import Line
 
-SHORTEST_NAME = 8  # cells, in a title
+SHORTEST_NAME = 8  # the fewest cells that the part of a title before its first " · " is shortened to
 
 
 @lru_cache(maxsize=2048)
@@ -32,7 +32,7 @@ def _cells(text: str) -> tuple[str, ...]:
 
 
 def wrap(text: str, width: int) -> list[str]:
-    """Break at spaces, or anywhere in writing that has none."""
+    """Break at spaces, but not around "=" or after "±". Overlong words and wide (CJK) text break anywhere."""
     lines: list[str] = []
     for paragraph in text.split("\n"):
         lines.append("")
@@ -120,7 +120,7 @@ class Canvas:
             while self.measure(title) > room and title.count(" · ") > 1:
                 title = title.rpartition(" · ")[0]
             name, dot, rest = title.partition(" · ")
-            if (spare := room - self.measure(dot + rest)) >= SHORTEST_NAME:  # the value matters more than the name
+            if (spare := room - self.measure(dot + rest)) >= SHORTEST_NAME:  # shorten the name before the rest
                 title = self.elide(name, spare) + dot + rest
             name, dot, rest = self.elide(title, room).partition(" · ")
             self.line(1, 0, [(f" {name}", "title"), (f"{dot}{rest} ", "text")], self.width - 1)
@@ -130,7 +130,7 @@ class Canvas:
         return sum(self.measure(entry) + gap for entry in entries) + 2 - gap <= room
 
     def entries(self, x: int, y: int, entries: Sequence[Line], end: int) -> None:
-        """As many as fit, each between spaces, which neighbours share if that makes room for another."""
+        """Write as many entries as fit, two spaces apart, or one apart if that makes room for another."""
         firsts = [entries[:count] for count in range(1, len(entries) + 1)]
         tight = any(self.fits(some, end - x) and not self.fits(some, end - x, gap=2) for some in firsts)
         shared = 1 if tight else 0
@@ -139,7 +139,7 @@ class Canvas:
                 x = self.line(x, y, [(" ", "text"), *entry, (" ", "text")], end) - shared
 
     def segments(self, y: int) -> list[Segment]:
-        """A row in as few runs as can be: a blank takes the ink of what is before it on the same background."""
+        """A row as the fewest Rich segments: a space takes the colour to its left, if the background is the same."""
         if not self.width:
             return []
         chars, papers = self.chars[y], self.papers[y]

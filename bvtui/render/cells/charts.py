@@ -13,8 +13,8 @@ from bvtui.render.theme import ROLES, Look
 from bvtui.views.common.axes import Axis
 from bvtui.views.common.chart import Chart, Series
 
-SMALL = 11  # a plot with fewer rows leaves out what would crowd it
-ROOM_FOR_A_POINT = 12  # cells
+SMALL = 11  # a plot with fewer rows than this leaves out minor series and marks along lines
+ROOM_FOR_A_POINT = 12  # cells per point; with fewer, minor sets of points are left out
 Ticks = Sequence[tuple[float, str]]
 
 
@@ -24,10 +24,10 @@ class Pointer:
 
     sets: str
     axis: Axis
-    up: Axis | None = None  # on a map
+    up: Axis | None = None  # the vertical axis, on a map only
 
     def value(self, fraction: float) -> float:
-        """The x this far across the plot, or the index of the nearest row."""
+        """The x at this fraction of the plot's width, or the index of the nearest candidate."""
         if self.sets == "candidate":
             return int(np.abs(self.axis.place([x for x, _ in self.axis.marks]) - fraction).argmin())
         return self.axis.low + fraction * (self.axis.high - self.axis.low)
@@ -67,7 +67,7 @@ def paint(chart: Chart, width: int, height: int, look: Look) -> Canvas:
 
 
 def _paint_map(canvas: Canvas, chart: Chart) -> None:
-    """It fills its axes exactly. Their names have arrows, and are at the right of the top edge and of the ticks."""
+    """A map's axes are not widened to round ticks. Their names go at the right: y's on the top edge, x's below."""
     rows = canvas.height - 3
     y_ticks = chart.y.ticks(max(2, (rows + 1) // 2 if rows < 12 else rows // 3))
     margin = _margin(canvas, y_ticks)
@@ -146,7 +146,7 @@ def _slotted_axis(axis: Axis, columns: int) -> Axis:
 
 
 def _scale_tags(chart: Chart) -> tuple[str, ...]:
-    """That an axis is logarithmic, from the longest way of saying so to the shortest."""
+    """Ways to say that an axis is logarithmic, from the longest to the shortest."""
     if chart.y.log and chart.x.log:
         return "both on log scales", "log-log", "log"
     if chart.y.log:

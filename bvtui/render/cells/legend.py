@@ -23,10 +23,10 @@ def _entry(series: Series, look: Look, detailed: bool) -> Line:
 
 
 def legend(chart: Chart, canvas: Canvas) -> list[Line]:
-    """The fullest form that fits, apart from its lesser entries. At its shortest, a line's name is in its colour."""
+    """The fullest legend whose main entries fit. The shortest form drops a line's sign and colours its name."""
     look = canvas.look
     main = [one for one in chart.legend if not _lesser(one)]
-    names = {one.role: f"{one.label} " for one in main}  # which a lesser entry in the same colour need not repeat
+    names = {one.role: f"{one.label} " for one in main}  # prefixes to drop: "bias² ≈ 0" beside "bias²" becomes "≈ 0"
     lesser = [one for one in chart.legend if _lesser(one)]
     lesser = [replace(one, label=one.label.removeprefix(names.get(one.role, ""))) for one in lesser]
     marks = [_entry(one, look, detailed=False) for one in lesser if one.shape == "hollow"]
@@ -46,7 +46,7 @@ def _lesser(series: Series) -> bool:
 
 
 def _class_entry(chart: Chart, number: int, plot: MapPlot, ramp: bool = False) -> Line:
-    """A sample of a class's region, the sign of its points, and its name, as far as the map has them."""
+    """A class's legend entry: a sample of its region and the sign of its points, where drawn, and then its name."""
     shapes, look = {one.shape for one in chart.series if not one.minor}, plot.look
     areas = shapes & {"votes", "regions"}
     deepest = len(LEADS)
@@ -62,7 +62,7 @@ def _class_entry(chart: Chart, number: int, plot: MapPlot, ramp: bool = False) -
 
 
 def map_legend(chart: Chart, canvas: Canvas, plot: MapPlot) -> list[Line]:
-    """If the classes do not fit, each is written on the map itself, where there is room."""
+    """A map's legend. If the classes do not fit in it, their names are written on `plot` where there is room."""
     look, room = canvas.look, canvas.width - 2
     lines = [_entry(one, look, detailed=False) for one in chart.legend]
     words = lines if lettered(look) else [[(one.label, one.role)] for one in chart.legend]

@@ -15,8 +15,8 @@ from bvtui.views.common.axes import Axis
 from bvtui.views.common.chart import LEADS, Series, class_role, strengths
 
 DEPTHS = len(LEADS)
-CROWD = 2  # cells to each point; with fewer, their signs would bury the map
-SPARSE = 4  # the fewest cells to each point that lies over the votes
+CROWD = 2  # cells per point; with fewer, points are drawn small so that they do not bury the map
+SPARSE = 4  # a minor set of points is thinned until it has this many cells per point
 
 
 def _weights(ends: Array, known: int, cells: int, parts: int) -> Array:
@@ -48,7 +48,7 @@ class MapPlot(Plot):
                 self._spot(one)
 
     def _sample(self, series: Series, across: int, up: int) -> Array:
-        """The shares at this many parts of each cell, as (classes, rows from the bottom, columns)."""
+        """Class shares at `across` × `up` places in each cell, as (classes, rows from the bottom, columns)."""
         _, rows, columns = series.y.shape
         sideways = _weights(self._unclipped(self.x_axis, series.x[0], self.width), columns, self.width, across)
         upwards = _weights(self._unclipped(self.y_axis, series.x[1], self.height), rows, self.height, up)
@@ -64,7 +64,8 @@ class MapPlot(Plot):
         if not self.look.tints:
             self._textures(series.shape, depths[::-1])
             return
-        # A layer is a class at a depth, and 0 is a split vote. The way from one class to another is through that.
+        # A layer is a class at a depth of shade, and 0 is a split vote. Two layers of one class are the difference of
+        # their depths apart; layers of different classes are the sum apart, as if by way of a split vote.
         used, layers = np.unique(np.where(depths > 0, winners * DEPTHS + depths, 0), return_inverse=True)
         owner, depth = (used - 1) // DEPTHS, np.where(used > 0, (used - 1) % DEPTHS + 1, 0)
         apart = np.where(owner[:, None] == owner, depth[:, None] - depth, depth[:, None] + depth)
@@ -74,7 +75,7 @@ class MapPlot(Plot):
         self.papers, self.chars, self.inks = roles[cells.upper], cells.blocks, roles[cells.lower]
 
     def _textures(self, shape: str, depths: np.ndarray) -> None:
-        """Without tints, a sure vote is a sparse pattern, and the blur is what stands out."""
+        """Without tints, clear majorities get a sparse pattern and split votes get shading, so the blur stands out."""
         patterned = (np.indices(depths.shape).sum(axis=0) % 2 == 0) | (shape == "regions")
         for number in np.unique(self.winners).tolist():
             won, role = self.winners == number, region_role(number, DEPTHS)
@@ -83,12 +84,12 @@ class MapPlot(Plot):
                 self.put(won & (depths == depth), shade, role)
 
     def progress(self) -> np.ndarray:
-        """A border may run straight up."""
+        """Row + column, since dashes counted by column alone would never alternate along a vertical border."""
         rows, columns = np.indices(self.chars.shape)
         return np.asarray(rows + columns)
 
     def _border(self, series: Series) -> None:
-        """The dots whose class differs from the next one's, to the right or above."""
+        """Draw the braille dots whose winning class differs from that of the dot to the right or above."""
         winners = self._sample(series, 2, 4).argmax(axis=0)
         edge = np.zeros(winners.shape, dtype=bool)
         edge[:-1] |= winners[:-1] != winners[1:]
@@ -100,7 +101,7 @@ class MapPlot(Plot):
         self.trace((dots * DOT_BITS[:, None]).sum(axis=(1, 3)), series.role, woven=True)
 
     def _classes(self, points: list[Series]) -> None:
-        """A cell goes to the class with most points in it. A crowd, or a lesser set, is thinned and drawn small."""
+        """Draw each cell's points as its commonest class. Crowded or minor sets are thinned and drawn small."""
         if not points:
             return
         room = self.chars.size / (SPARSE if points[0].minor else 1)
@@ -127,7 +128,7 @@ class MapPlot(Plot):
         return np.histogram2d(self.up(series.y), self.across(series.x), self.chars.shape, bounds)[0][::-1]
 
     def name_region(self, number: int, label: str) -> bool:
-        """Write it as near the middle of that class's region as it fits, if it does."""
+        """Write the label as near the middle of class `number`'s region as it fits, and return whether it did."""
         size, won = self.measure(label), self.winners == number
         if size > self.width:
             return False
@@ -141,7 +142,7 @@ class MapPlot(Plot):
         return True
 
     def _spot(self, series: Series) -> None:
-        """Its label goes on the side that has room."""
+        """Draw one point, with its label on the right, or on the left if there is no room."""
         columns, rows = self.columns_of(series.x), self.rows_of(series.y)
         if not columns or not rows:
             return

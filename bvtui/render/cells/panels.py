@@ -15,7 +15,7 @@ from bvtui.views.common.text_table import TextTable
 def panel(
     name: str, scene: Scene, width: int, height: int, look: Look, boxed: bool = True, cursor: int | None = None
 ) -> Canvas:
-    """A table can do without its box. `cursor` is the pick to highlight in one that has no selection of its own."""
+    """`boxed` applies only to tables. `cursor` is the row to highlight in a table with no selection of its own."""
     picture = PANELS[name](scene, width)
     if isinstance(picture, TextTable):
         return paint_table(picture, width, height, look, boxed, cursor)

@@ -14,10 +14,10 @@ from bvtui.render.theme import ROLES, Look
 from bvtui.views.common.axes import Axis
 from bvtui.views.common.chart import Series
 
-SHORTEST_TURN = 3  # cells, for a woven line
+SHORTEST_TURN = 3  # cells in the shortest dash, where lines that coincide take turns
 WIDEST_BAR = 14
-FEW, CROWD = 24, 5  # cells to each data point: with more they are drawn large, and with fewer, small
-PILED = 12  # cells to each that has a point; with more, no number of points is a crowd
+FEW, CROWD = 24, 5  # cells per data point: with FEW or more, points are drawn large; with under CROWD, small
+PILED = 12  # points that occupy at most one cell in this many are never drawn small, however many they are
 FRONT = {"zone": 1, "hollow": 1, "marks": 1, "dots": 2}  # shapes that lie over all the lines
 SHADES = ("shade 1", "shade 2", "shade 3")
 SOLIDS = {ROLES[solid(role)] for role in TEXTURES}
@@ -87,18 +87,20 @@ class Plot(Canvas):
         self.trace(stroke(x, y, self.width, self.height), series.role, woven=series.shape == "weave")
 
     def progress(self) -> np.ndarray:
-        """How far along a line each cell is, for taking turns."""
+        """Each cell's distance along a line, which `trace` divides into dashes."""
         return np.arange(self.width)
 
     def trace(self, patterns: np.ndarray, role: str, woven: bool) -> None:
-        """Draw a line from its braille patterns."""
+        """Draw a line from its braille patterns. A `woven` line is dashed where it covers others, so that all show."""
         drawn = patterns > 0
-        met = self.depth.copy()
+        beneath = self.depth.copy()
         if role not in THIN:
             self.depth += drawn
-        if woven:  # one turn in met + 1; a fourth line starts later, so as not to hide the third
+        if woven:
+            # Over k earlier lines, draw one dash in every k + 1. From k = 3 the pattern is shifted by k // 3 dashes,
+            # or a fourth line would start on the same dash as the third, and hide it.
             turns = self.progress() // max(SHORTEST_TURN, self.width // 14)
-            drawn &= turns % (met + 1) == met // 3
+            drawn &= turns % (beneath + 1) == beneath // 3
         self.dots[drawn] = patterns[drawn]
         characters = BRAILLE if self.look.glyphs == "braille" else HALVES
         self.put(drawn, line_letter(role, self.look) or characters[patterns[drawn]], role)
@@ -110,7 +112,7 @@ class Plot(Canvas):
         self.put(self._scatter(series) > 0, sign(series.shape, series.role, self.look), series.role)
 
     def _marks(self, series: Series) -> None:
-        """One that has left the frame points the way."""
+        """Draw the marks. One above or below the frame becomes an arrow at that edge."""
         x, y = np.asarray(series.x), self.up(series.y)
         self.put((0, self.columns_of(x[y >= self.height])), "↑", series.role)
         self.put((-1, self.columns_of(x[y < 0])), "↓", series.role)
@@ -128,14 +130,14 @@ class Plot(Canvas):
             return
         free = (patterns > 0) & (self.depth == 0)
         if self.look.glyphs == "braille" and self.look.colours:
-            shared = (np.bitwise_count(patterns) <= 2) & (patterns > 0) & (self.depth > 0)  # more would blot it out
+            shared = (np.bitwise_count(patterns) <= 2) & (patterns > 0) & (self.depth > 0)  # over 2 dots hide a line
             self.chars[shared] = BRAILLE[patterns[shared] | self.dots[shared]]
             self.put(free, BRAILLE[patterns[free]], series.role)
         else:
             self.put(free, dot, series.role)
 
     def _rule(self, series: Series, x: list[float], y: list[float]) -> None:
-        """It lies on a bar where that can be its background, and behind the bar elsewhere."""
+        """Draw a rule, skipping the cells in `self.bars`, where it would erase part of a bar."""
         drawn = (stroke(np.array(x), np.array(y), self.width, self.height) > 0) & ~self.bars
         self.put(drawn, sign(series.shape, series.role, self.look), series.role)
 
@@ -153,7 +155,7 @@ class Plot(Canvas):
         return np.asarray(np.interp(np.arange(self.width) + 0.5, self.across(x), self.up(y), np.nan, np.nan))
 
     def _band(self, series: Series) -> None:
-        """Its edges are lines; where the theme has a tint, that fills it."""
+        """Draw a band's edges as lines, and fill between them if the theme has tints."""
         if not len(series.x):
             return
         if self.look.tints:
@@ -164,7 +166,7 @@ class Plot(Canvas):
         self._lines(series)
 
     def _shade(self, series: Series) -> None:
-        """Without tints, the edges of the widest band stand for it."""
+        """Shade nested bands. Without tints, draw only the edges of the widest."""
         if not len(series.x):
             return
         if not self.look.tints:
@@ -238,7 +240,7 @@ class Plot(Canvas):
         self._write(max(min(x - size // 2, self.width - size), 0), y, text, role)
 
     def _note(self, series: Series) -> None:
-        """It climbs clear of any bar."""
+        """Write a label at its point, moved up until it is clear of any bar."""
         columns, rows = self.columns_of(series.x), self.rows_of(series.y)
         if not columns or not rows:
             return
@@ -248,7 +250,7 @@ class Plot(Canvas):
         self._centred(columns[0], y, series.label, series.role)
 
     def _excesses(self, series: list[Series], edge: int) -> None:
-        """If any two would touch, all shrink to their first character."""
+        """Label points above `edge` on the top row. If any labels would touch, all shrink to one character."""
         beyond = [(column, one) for one in series if (self.up(one.y) > edge).any() for column in self.columns_of(one.x)]
         crowded = any(
             right - left < (self.measure(a.label) + self.measure(b.label)) / 2 + 1
@@ -259,7 +261,7 @@ class Plot(Canvas):
             self._centred(column, 0, label, one.role)
 
     def _bracket(self, series: Series, y: int) -> tuple[int, int]:
-        """Give the columns of its ends."""
+        """Draw a bracket on row y, and return the columns of its ends."""
         ends = np.nan_to_num(self.across(series.x))
         left, right = (int(end) for end in np.clip([ends.min(), ends.max()], 0, self.width - 1))
         start = "├" if ends.min() >= 0 else "‹"

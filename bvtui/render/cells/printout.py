@@ -49,7 +49,7 @@ def to_svg(lines: Sequence[Sequence[Segment]]) -> str:
 
 
 def _words(segment: Segment) -> list[Segment]:
-    """Each is placed by itself, since a viewer may stretch a run's letters over its trailing spaces."""
+    """Split a segment into words and spaces, since an SVG viewer may stretch letters over trailing spaces."""
     return [Segment(part, segment.style) for part in re.findall(r" +|[^ ]+", segment.text)]
 
 

@@ -8,7 +8,8 @@ THIN = ("cloud", "fit", "band")
 MARKS = {"bias": "■", "variance": "▲", "median": "◆", "train": "▼", "best": "★", "ghost": "◇", "outlier": "×"}
 ASCII_MARKS = MARKS | {"bias": "B", "variance": "V", "total": "@", "measured": "M", "median": "%", "train": "T"}
 DOTS = {"first": "•", "second": "×", "third": "+"}
-THIN_LINES = dict.fromkeys(THIN, "·") | {"majority": "•"}  # in blocks, it would hide the blur that it runs through
+# Drawn in blocks, the majority's border would hide a map's blur.
+THIN_LINES = dict.fromkeys(THIN, "·") | {"majority": "•"}
 UNCOLOURED_LINES = THIN_LINES | {"mean": "■", "bias": "×", "measured": "°", "limit": "=", "median": "=", "ghost": "p"}
 UNCOLOURED_LINES |= {"first": "1", "second": "2", "third": "3", "majority": "■"}
 ASCII_LINES = UNCOLOURED_LINES | {"cloud": ".", "fit": ",", "band": ".", "truth": "-", "mean": "#", "total": "*"}
@@ -25,8 +26,8 @@ ASCII_LINES |= {"majority": "m"}
 TEXTURES = {"noise": "░", "bias": "█", "variance": "▒", "unsplit": "?", "pile": "▒", "gain": "·"}
 CLASS_SIGNS = "o+x*&=$?ABCDEFGHJKLN"
 REGION_TEXTURES = "./-'~|^\\,_`\"<>()[];!"
-BLUR = "▒▒░"  # without tints, by how many leads the winner has reached
-DOT_BITS = np.array([[1, 8], [2, 16], [4, 32], [64, 128]])  # of a braille cell, from its top left
+BLUR = "▒▒░"  # a map's shading without tints, indexed by how many of `LEADS` the winning class has reached
+DOT_BITS = np.array([[1, 8], [2, 16], [4, 32], [64, 128]])  # the bit of each dot in a braille cell, from the top left
 BRAILLE = np.array([chr(0x2800 + pattern) for pattern in range(256)], dtype=object)
 HALVES = np.array([" ▀▄█"[bool(p & 0x1B) + 2 * bool(p & 0xE4)] for p in range(256)], dtype=object)
 
@@ -55,7 +56,7 @@ def region_texture(number: int, shape: str, look: Look) -> str:
 
 
 def solid(role: str) -> str:
-    """The role whose colour fills an area for this one."""
+    """The role whose colour fills areas of `role`. Noise has a quieter colour as an area than as a line."""
     return "floor" if role == "noise" else role
 
 

@@ -1,4 +1,4 @@
-"""Lines and points as braille dots, drawn by plotext. Nothing reaches it that is not finite and near the frame."""
+"""Lines and points as braille dots. plotext aborts on NaN, infinity or far-off points, so none is passed to it."""
 
 from functools import lru_cache
 
@@ -16,7 +16,7 @@ def stroke(x: Array, y: Array, width: int, height: int) -> np.ndarray:
     finite = np.isfinite(x) & np.isfinite(y)
     if width < 1 or height < 1 or not finite.any():
         return np.zeros((max(height, 0), max(width, 0)), dtype=np.uint8)
-    # Snapping to the dots lets a line that has moved by less than one come from the cache.
+    # Snap to whole dots, so that a line that has moved by less than a dot is found in the cache.
     across = np.floor(2 * np.clip(x[finite], -width, 2 * width))
     up = np.floor(4 * np.clip(y[finite], -height, 2 * height))
     joined = np.append(False, finite[:-1])[finite]
@@ -26,7 +26,7 @@ def stroke(x: Array, y: Array, width: int, height: int) -> np.ndarray:
 
 
 def scatter(x: Array, y: Array, width: int, height: int) -> np.ndarray:
-    """The same for separate points. Those outside the frame are left out."""
+    """Braille dot patterns, (height, width), of unjoined points given in cells. Any outside the frame are left out."""
     seen = (x >= 0) & (x < width) & (y >= 0) & (y < height)
     if not seen.any():
         return np.zeros((max(height, 0), max(width, 0)), dtype=np.uint8)

@@ -13,7 +13,7 @@ from bvtui.views.common.text import Line
 from bvtui.views.common.text_table import Bar, Column, Entry, TextTable
 
 WIDEST_GAP = 12
-STRETCH = 3
+STRETCH = 3  # the most cells by which long text may widen a column on screen
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ def bar_line(bar: Bar, room: int, look: Look) -> Line:
 
 
 def _width(column: Column, look: Look, whole: bool) -> int:
-    """A plainer spelling or an absurd number may stretch a column a little."""
+    """A column's width. Long cells, such as ASCII spellings, widen it by up to `STRETCH`, or fully if `whole`."""
     longest = max((cell_len(look.spell(text)) for text, _ in column.cells), default=0)
     if not whole:
         longest = min(longest, column.width + STRETCH)
@@ -52,7 +52,7 @@ def _kept(columns: Sequence[Column], look: Look, room: int) -> list[Column]:
     kept = list(columns)
     while _needed(kept, look) > room and (spare := max(column.spare for column in kept)):
         kept = [column for column in kept if column.spare != spare]
-    if len(kept) > 1 and kept[1] is not columns[1]:  # what it was joined to has gone
+    if len(kept) > 1 and kept[1] is not columns[1]:  # the column before its "+" or "=" was dropped
         kept[1] = replace(kept[1], joint="")
     return kept
 
@@ -121,7 +121,7 @@ def paint_table(table: TextTable, width: int, height: int, look: Look, boxed: bo
     """The header, and a window of rows around the chosen one."""
     canvas = Canvas(width, height, look)
     edge = 1 if boxed else 0
-    tight = not boxed and table.columns and table.columns[0].right  # the pointer has room in that column's margin
+    tight = not boxed and table.columns and table.columns[0].right  # ▸ fits in a right-aligned column's padding
     left = edge + (2 if table.picks and not tight else 1)
     header, *rows = lay_out(table, look, width - left - edge - 1)
     pick = cursor if table.selected is None else table.selected

@@ -16,12 +16,12 @@ from bvtui.render.paper.maps import draw_map
 from bvtui.views.common.axes import Axis
 from bvtui.views.common.chart import Chart, Series, share_label
 
-SIZE = 10  # points, of labels
+SIZE = 10  # the labels' font size, in points
 BACKING = {"facecolor": "white", "edgecolor": "none", "pad": 2}
 
 
 def _near(axis: Axis, values: Any) -> Array:
-    """Values far outside are drawn in, since a PDF or SVG viewer may give up on huge coordinates."""
+    """Clip values far outside the axis, since a PDF or SVG viewer may give up on huge coordinates."""
     values = np.asarray(values, dtype=np.float64)
     if axis.log:
         return np.asarray(np.clip(values, axis.low / 1e6, axis.high * 1e6))
@@ -39,7 +39,7 @@ class _Painter:
 
     def line(self, series: Series) -> Any:
         heights = np.atleast_2d(_near(self.chart.y, series.y)).T
-        order = 2.5 if series.role == "truth" else 2  # it is dashed, so what it covers shows through
+        order = 2.5 if series.role == "truth" else 2  # the truth is dashed, so it can lie on top
         style = inks.line(series.role)
         if series.twin:
             self.axes.plot(series.x, heights, **style)[0].set_color(inks.colour(series.twin))
@@ -55,7 +55,7 @@ class _Painter:
         return self.axes.plot(series.x, series.y, zorder=3 if few else 1.5, rasterized=len(series.x) > 5000, **style)[0]
 
     def marks(self, series: Series) -> Any:
-        """One that has left the frame points the way."""
+        """Draw the marks. One above or below the frame becomes an arrow at that edge."""
         x, y, axis = np.asarray(series.x), np.asarray(series.y, dtype=np.float64), self.chart.y
         colour = inks.colour(series.role)
         for at in x[y > axis.high]:
@@ -134,7 +134,7 @@ class _Painter:
 def _frame(axes: Axes, chart: Chart) -> None:
     for axis, name, side, most in ((chart.x, chart.x_name, "x", 8), (chart.y, chart.y_name, "y", 7)):
         ticks = list(axis.ticks(most))
-        if axis.marks:  # as many as can be read
+        if axis.marks:  # thin the ticks to about 56 letters in all, so that they do not overlap
             letters = sum(len(label) + 2 for _, label in ticks)
             ticks = ticks[:: -(-letters // 56)]
         settings = {
@@ -156,7 +156,7 @@ def _frame(axes: Axes, chart: Chart) -> None:
 
 
 def _draw_series(axes: Axes, chart: Chart) -> list[tuple[Any, str]]:
-    """Give the legend's handles and labels."""
+    """Draw the series, and return the legend's handles and labels."""
     painter = _Painter(axes, chart)
     handles = {series.label: getattr(painter, series.shape)(series) for series in chart.series}
     entries = [(handles[one.label], share_label(one) if one.shape == "shade" else one.label) for one in chart.legend]

@@ -13,8 +13,8 @@ from bvtui.arrays import Array
 from bvtui.render.paper import inks
 from bvtui.views.common.chart import LEADS, Chart, Series
 
-TINTS = (0.12, 0.25, 0.4)  # of a class's colour, at each of the leads
-TIE = 1e-9  # it goes to the earlier class
+TINTS = (0.12, 0.25, 0.4)  # the strength of a class's colour at each of `LEADS`
+TIE = 1e-9  # class k's share is lowered by k·TIE, so that a tie goes to the earlier class
 
 
 def _colour(number: int) -> str:
@@ -67,7 +67,7 @@ def _points(axes: Axes, series: Series, number: int, total: int) -> Line2D:
 
 
 def _rings(axes: Axes, series: Series) -> Line2D:
-    """Hollow, so that the points that they pick out still show their class."""
+    """Draw hollow rings around points, so that the points still show their class."""
     style = inks.marker(series.role, 9)
     style.update(markerfacecolor="none", markeredgecolor=inks.colour(series.role), markeredgewidth=1.2)
     return axes.plot(series.x, series.y, zorder=3, clip_on=False, **style)[0]
@@ -80,7 +80,7 @@ def _spot(axes: Axes, series: Series) -> None:
 
 
 def draw_map(axes: Axes, chart: Chart) -> list[tuple[Any, str]]:
-    """Give the legend's handles and labels."""
+    """Draw the map, and return the legend's handles and labels."""
     samples: list[tuple[Any, ...]] = [() for _ in chart.classes]
     lines: list[tuple[Any, str]] = []
     for series in chart.series:

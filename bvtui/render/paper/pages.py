@@ -59,7 +59,7 @@ def _draw(figure: Figure, rows: Sequence[Row], left: float, bottom: float, top: 
 
 
 def _trimmings(row: Row) -> float:
-    """What titles, labels and legends take of a row's height."""
+    """The inches of a row's height that titles, labels and legends take."""
     return 0.4 if all(isinstance(picture, TextTable) for picture in row) else 1.3
 
 
@@ -67,6 +67,7 @@ def _paragraph(figure: Figure, text: str, x: float, y: float, size: float, colou
     """Write upwards from y, in inches, and give where the text ends."""
     if not text:
         return y
+    # There are 72 points to an inch, and an average letter is taken to be 0.53 of the font size wide.
     lines = wrap(text, int(72 * (figure.get_figwidth() - 2 * x) / (0.53 * size)))
     style = "italic" if slanted else "normal"
     written = figure.text(x, y, "\n".join(lines), size=size, color=colour, style=style, va="bottom", linespacing=1.4)

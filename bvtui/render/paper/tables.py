@@ -9,13 +9,13 @@ from bvtui.render.paper import inks
 from bvtui.views.common.text import Line
 from bvtui.views.common.text_table import Bar, Column, TextTable
 
-SIZE = 10.5  # points, unless the table is too wide for that
-LETTER = 0.6  # of the size, on average
+SIZE = 10.5  # the font size in points, which shrinks if the table is too wide
+LETTER = 0.6  # an average letter's width, as a share of the font size
 SHORTEST_BAR = 16  # letters
 
 
 def table_lines(table: TextTable) -> int:
-    """With its header and its key."""
+    """The lines that a table takes, counting its header and its key."""
     return table.rows + 2
 
 
@@ -38,7 +38,7 @@ def _write(axes: Axes, x: float, y: float, line: Line, size: float) -> None:
 
 
 def _bar(axes: Axes, x: float, y: float, bar: Bar, room: float, size: float) -> float:
-    """Gives where it ends."""
+    """Draw a stacked bar from x, and return the x at which it ends."""
     end = x + room
     for role, share in bar.items():
         length = min(share * room, end - x)
@@ -51,7 +51,7 @@ def _bar(axes: Axes, x: float, y: float, bar: Bar, room: float, size: float) -> 
 
 
 def draw_table(axes: Axes, table: TextTable, points: float) -> None:
-    """`points` is its width."""
+    """`points` is the table's width, in typographic points."""
     widths = [_width(column) + 3 for column in table.columns]
     needed = sum(widths) + (SHORTEST_BAR if any(column.bars for column in table.columns) else 0)
     size = min(SIZE * (1 if table.headed else 1.15), points / (LETTER * max(needed, 1)))

@@ -1,1 +1,1 @@
-"""View 6: choosing a row by cross-validation, as one has to without the truth."""
+"""View 6: choosing a candidate by cross-validation, as one has to without the truth."""

@@ -44,7 +44,7 @@ def _points(scene: Scene, x: Array, y: Array, wild: np.ndarray) -> list[Series]:
 
 
 def _curves(scene: Scene) -> Chart:
-    """The winner's fit, and the selected candidate's where that is another."""
+    """The fits of the winning candidate and of the selected one, over the dataset's points."""
     result, pick, selected = scene.result, scene.pick, scene.experiment.selected
     series = []
     if scene.count:

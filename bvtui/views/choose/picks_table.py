@@ -1,4 +1,4 @@
-"""The table of view 6: one dataset's scores, and how often each row is picked over all of them."""
+"""The table of view 6: one dataset's scores, and how often each candidate is picked over all the datasets."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -13,7 +13,7 @@ from bvtui.views.wording import wording
 
 HIDDEN: Span = ("?", "faint")
 WINNER = "winner"
-ROOMY = 100  # columns
+ROOMY = 100  # columns; a table this wide gains padding and the winner's row
 
 
 def _share(share: float | None) -> Span:
@@ -27,7 +27,7 @@ def _names(scene: Scene) -> Column:
 
 
 def _scores(scene: Scene, header: str, values: Iterable[float | None], role: str, spare: int = 0) -> Column:
-    """What needs the truth is a question mark until that is revealed."""
+    """A column of scores. True errors, whose role is "total", read "?" until the truth is revealed."""
     hidden = role == "total" and not scene.revealed
     cells = [HIDDEN if hidden or value is None else (score(scene, value), role) for value in values]
     return Column(header, cells, 7, role, spare=spare)
@@ -39,7 +39,7 @@ def _one_dataset(scene: Scene, pick: Pick) -> list[Column]:
         marks[pick.simplest] = "◆", "median"
     marks[pick.winner] = "★", "best"
     scores = _scores(scene, "score", pick.cv, "mean")
-    spreads = [(standard_error(scene, pick, row), "dim") for row in range(len(pick.cv))]
+    spreads = [(standard_error(scene, pick, candidate), "dim") for candidate in range(len(pick.cv))]
     columns = [Column("", marks, 1), scores, Column("s.e.", spreads, 6, joint="±", spare=4)]
     if pick.errors is not None:
         columns.append(_scores(scene, "true", pick.errors, "total"))
@@ -47,9 +47,9 @@ def _one_dataset(scene: Scene, pick: Pick) -> list[Column]:
 
 
 def _shares(choice: Choice) -> list[Column]:
-    columns = [Column("★ picked", [_share(row.picked) for row in choice.rows], 8, "best", right=True)]
+    columns = [Column("★ picked", [_share(one.picked) for one in choice.rows], 8, "best", right=True)]
     if choice.rows[0].picked_1se is not None:
-        columns.append(Column("◆ 1 s.e.", [_share(row.picked_1se) for row in choice.rows], 8, "median", right=True))
+        columns.append(Column("◆ 1 s.e.", [_share(one.picked_1se) for one in choice.rows], 8, "median", right=True))
     return columns
 
 
@@ -61,23 +61,23 @@ def _key(choice: Choice) -> list[Entry]:
 
 
 def _all_datasets(scene: Scene, choice: Choice) -> list[Column]:
-    """With a last row for each dataset's winner."""
+    """The columns that summarise all the datasets. Their last row summarises whichever candidate won on each."""
     records: list[CandidateScore | Chosen] = [*choice.rows, choice.chosen]
     columns = [_scores(scene, "median score ", (record.cv_median for record in records), "mean", spare=2)]
     if scene.revealed:
         columns.append(_scores(scene, "median true", (record.median for record in records), "total", spare=1))
-    most = max(row.picked for row in choice.rows)
-    bars = [{"pile": share / most} for share in (*(row.picked for row in choice.rows), 0)]
+    most = max(candidate.picked for candidate in choice.rows)
+    bars = [{"pile": share / most} for share in (*(candidate.picked for candidate in choice.rows), 0)]
     return [*columns, *reversed(_shares(choice)), Column("", [], 6, spare=3, bars=bars)]
 
 
 def _with_rows(columns: Sequence[Column], rows: int) -> list[Column]:
-    """Each cut to this many rows, or filled up with blanks."""
+    """The columns, each cut or padded with blanks to this many rows."""
     return [replace(one, cells=[*one.cells, *[BLANK] * rows][:rows], bars=one.bars[:rows]) for one in columns]
 
 
 def picks_table(scene: Scene, columns: int) -> TextTable:
-    """Where room is short, the winner's row is left to the sentence."""
+    """On a narrow screen the winner's row is left out, since the sentence covers it."""
     choice, pick, experiment = scene.choice, scene.pick, scene.experiment
     rows = len(experiment.candidates)
     table = TextTable(
@@ -93,7 +93,7 @@ def picks_table(scene: Scene, columns: int) -> TextTable:
         key.append(Entry(f"← {repeat_name(scene)} │", "all →", "dim"))
         if columns >= ROOMY or scene.settings.zoom:
             rows += 1
-    else:  # bars that are still empty keep the other columns where they will stay
+    else:  # an empty column of bars stops the others from moving when the real bars appear
         shown.append(Column("", [], 1, bars=[{"pile": 0}] * rows))
     if columns >= ROOMY:
         shown = [replace(one, width=max(one.width, len(one.header)) + 2) if one.width > 1 else one for one in shown]
@@ -104,7 +104,7 @@ def picks_table(scene: Scene, columns: int) -> TextTable:
 
 
 def printed_picks(scene: Scene) -> TextTable:
-    """Every column for all the datasets, with each one's winner as a last row."""
+    """The table for a report: summaries of all the datasets, with a last row for whichever candidate won on each."""
     choice = scene.choice
     assert choice
     records: list[CandidateScore | Chosen] = [*choice.rows, choice.chosen]

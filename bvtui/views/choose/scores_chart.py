@@ -9,11 +9,11 @@ from bvtui.views.common.scene import Scene
 from bvtui.views.common.sweep_charts import curve
 from bvtui.views.common.text import knob_label
 
-TALLEST = 12  # times the winner's score and its standard error; a worse candidate leaves the frame
+TALLEST = 12  # the y axis stops near this many times the winner's score + s.e.; worse candidates leave the frame
 
 
 def _axis(scene: Scene, pick: Pick) -> Axis:
-    """It has room for the true errors from the start, so that nothing moves when they are revealed."""
+    """The y axis. It has room for the true errors from the start, so that nothing moves when they are revealed."""
     best, reach = pick.cv[pick.winner], pick.cv_se[pick.winner]
     truly = pick.cv if pick.errors is None else pick.errors
     high = max((pick.cv + pick.cv_se).max(), truly.max())

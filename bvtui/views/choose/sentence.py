@@ -1,4 +1,4 @@
-"""What cross-validation picked, in words. Errors over many datasets are medians, since rare ones can make a mean."""
+"""What cross-validation picked, in words. It quotes medians, since a few wild datasets can dominate a mean."""
 
 import math
 
@@ -22,13 +22,13 @@ def score(scene: Scene, value: float) -> str:
 
 
 def standard_error(scene: Scene, pick: Pick, candidate: int) -> str:
-    """Nothing, for a score that is not a plain number."""
+    """The standard error of a candidate's score, or "" if the score reads "≈ 0" or "∞"."""
     plain = scene.choice and scene.choice.accumulator.floor < scene.choice.error(pick.cv[candidate]) < math.inf
     return rough(pick.cv_se[candidate]) if plain else ""
 
 
 def choice_sentence(scene: Scene) -> str:
-    """About the dataset on show while they come one by one, and about all of them after that."""
+    """Describes the newest dataset up to `FIRST` datasets, and all of them together after that."""
     if scene.refusal:
         return f"Nothing can be chosen from this sweep: {scene.refusal}."
     if not scene.choice or not scene.pick:

@@ -1,4 +1,4 @@
-"""View 6: choosing a row by cross-validation, as one has to without the truth."""
+"""View 6: choosing a candidate by cross-validation, as one has to without the truth."""
 
 from bvtui.views.choose.folds_chart import folds_chart
 from bvtui.views.choose.picks_table import picks_table

@@ -19,10 +19,10 @@ class Axis:
     high: float
     log: bool = False
     marks: tuple[tuple[float, str], ...] = ()  # ticks that are given, in place of round ones
-    step: float = 0  # between round ones, if that is settled
+    step: float = 0  # a fixed distance between round ticks, or 0 to let `ticks` choose
 
     def place(self, values: Any) -> Array:
-        """Values that cannot be placed become NaN, and those far outside are drawn in to one span beyond."""
+        """Positions, with `low` at 0 and `high` at 1, clipped to [−1, 2]. NaN stays NaN."""
         with np.errstate(all="ignore"):
             both = np.append([self.low, self.high], np.asarray(values, dtype=np.float64))
             both = np.log10(np.maximum(both, 1e-300)) if self.log else both
@@ -44,6 +44,7 @@ class Axis:
             units = {coarse: coarse / max(int((cells - 1) * coarse / span + 0.05), 1)}
         if not units:
             return self
+        # Take the finest step whose axis is at most 15% wider than the tightest one.
         step = min(step for step, unit in units.items() if unit <= 1.15 * min(units.values()))
         unit = units[step]
         low = round((self.low + self.high) / 2 / unit - (cells - 1) / 2) * unit
@@ -75,7 +76,7 @@ def _compact(value: float, digits: int = 1) -> str:
 
 
 def linear_axis(low: float, high: float) -> Axis:
-    """Widened to round limits, so that small changes in the data leave it still."""
+    """An axis widened to round limits, so that small changes in the data do not move it."""
     span = max(high - low, 1e-12 * abs(high), 1e-100)
     step = round_step(span / 16)
     low, high = math.floor(low / step + 1e-6) * step, math.ceil(high / step - 1e-6) * step
@@ -83,7 +84,7 @@ def linear_axis(low: float, high: float) -> Axis:
 
 
 def log_axis(low: float, high: float) -> Axis:
-    """Widened to steps of 1 and 3, or of 1, 2 and 5 where the data spans little."""
+    """A log axis widened to 1 or 3 times a power of ten, or to 1, 2 or 5 times one if high/low ≤ 40."""
     low = max(low, 1e-200)
     high = max(high, 2 * low)
     if high / low > 40:

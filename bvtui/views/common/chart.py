@@ -25,7 +25,7 @@ Shape = Literal[
     "level",  # a horizontal rule at y
     "post",  # a vertical rule at x
     "band",  # y is (2, points): its lower and upper edge
-    "shade",  # nested bands, which hold the middle `SHARES` of something; y is (bands, 2, points)
+    "shade",  # nested bands, one for each of `SHARES`; y is (bands, 2, points)
     "bars",  # a histogram; x is the edges, and y the heights between them
     "stack",  # at each x a bar of height y, on top of the chart's earlier stacks
     "span",  # a bracket between two x at one y, with its label beside it
@@ -34,8 +34,10 @@ Shape = Literal[
     "zone",  # a labelled bracket between two x, along the bottom edge if y is 0 and the top if it is 1
     MapShape,
 ]
-SHARES = (0.98, 0.8, 0.5)
-LEADS = (0.2, 0.5, 0.8)  # over the runner-up, at which a vote's shade deepens: of two classes, 60, 75 and 90%
+SHARES = (0.98, 0.8, 0.5)  # the central share of the fits that each band of a shade holds
+# A map's shade deepens at these leads of the winning class's share over the runner-up's. With two classes, that is at
+# 60, 75 and 90% of the votes.
+LEADS = (0.2, 0.5, 0.8)
 
 
 @dataclass(frozen=True)
@@ -57,11 +59,9 @@ class Chart:
     series: list[Series] = field(default_factory=list)  # from the back to the front
     x_name: str = ""
     y_name: str = ""
-    click: Literal["probe", "candidate"] | None = (
-        None  # what a click on the plot sets; the candidates are the marks of x
-    )
+    click: Literal["probe", "candidate"] | None = None  # what a click sets; candidates stand at the x axis's marks
     selected: float | None = None  # the tick to stress
-    classes: tuple[str, ...] = ()  # their names, if it is a map; it then has a series of dots for each, or none
+    classes: tuple[str, ...] = ()  # a map's class names; a map has one "dots" series per class, or none at all
 
     @property
     def legend(self) -> list[Series]:

@@ -12,7 +12,7 @@ from bvtui.views.common.scene import Scene
 from bvtui.views.common.text import candidate_title, clipped, counted
 from bvtui.views.wording import wording
 
-LONGEST_NAME = 20  # of a class, in a legend
+LONGEST_NAME = 20  # characters of a class's name in a legend
 
 
 def _extent(class_map: Map) -> Array:
@@ -20,12 +20,12 @@ def _extent(class_map: Map) -> Array:
 
 
 def _axis(low: float, high: float) -> Axis:
-    """A column may be constant."""
+    """An input may be constant, and an axis of zero span cannot place anything."""
     return Axis(low, high) if high > low else Axis(low - 1, high + 1)
 
 
 def _border(role: str, extent: Array, shares: Array, label: str) -> list[Series]:
-    """There is none where one class wins everywhere."""
+    """The boundary between the classes, or nothing if one class wins everywhere."""
     winners = shares.argmax(axis=0)
     return [Series("border", role, extent, shares, label)] if winners.min() < winners.max() else []
 
@@ -36,7 +36,7 @@ def _truth(scene: Scene, candidate: int, class_map: Map) -> list[Series]:
 
 
 def _points(scene: Scene, candidate: int, class_map: Map, minor: bool = False) -> list[Series]:
-    """A candidate with just one input has no place on the map for them."""
+    """The dataset's points, by class. A candidate with only one input has no second coordinate to draw them at."""
     if (
         "points" not in scene.settings.show
         or class_map.points is None
@@ -51,14 +51,13 @@ def _one_fit(scene: Scene, candidate: int, index: int) -> list[Series]:
     class_map = scene.result.plots.map(candidate, index)
     series = []
     if "fits" in scene.settings.show:
-        series.append(
-            Series("regions", "fit", _extent(class_map), class_map.shares.round(12))
-        )  # rounding must not break a tie
+        # Shares are rounded so that floating-point error cannot break a tie between classes.
+        series.append(Series("regions", "fit", _extent(class_map), class_map.shares.round(12)))
     return series + _points(scene, candidate, class_map)
 
 
 def _all_fits(scene: Scene, candidate: int) -> list[Series]:
-    """They are drawn as they were a moment ago, which keeps them steady, and cheap over a slow link."""
+    """The votes of all the fits. Drawing `scene.held` keeps the map steady, and cheap over a slow link."""
     recent = scene.held or scene.result
     class_map = recent.plots.map(candidate)
     votes = class_map.shares.round(12)

@@ -16,7 +16,7 @@ from bvtui.views.wording import wording
 
 
 def _report(scene: Scene) -> Report:
-    """It has the limits only if they have been found already."""
+    """Long-run limits are included only if already found: this never starts the search for them."""
     if not scene.count:
         raise InputError("there are no numbers to save yet")
     experiment, table = scene.experiment, printed_table(scene)

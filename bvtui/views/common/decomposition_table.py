@@ -1,4 +1,4 @@
-"""The main table: each row's error as a sum, and where the truth is known, that formula against measurement."""
+"""The main table: each candidate's error as a sum of terms, checked against measurement where the truth is known."""
 
 import math
 from collections.abc import Callable
@@ -28,10 +28,10 @@ from bvtui.views.common.words import adds_votes, bias_includes_noise, error_name
 from bvtui.views.explore.errors_chart import bar_top
 from bvtui.views.wording import wording
 
-AGREEMENT = (
-    3  # standard errors. The candidates share their test labels, so at 2 one run in twenty would lose most marks
-)
-FEWEST_TO_AGREE = 30
+# A ✓ needs |measured − formula| within this many standard errors. Candidates share their test labels, so their gaps
+# move together: at 2, one run in twenty would lose most of its ✓ marks at once.
+AGREEMENT = 3
+FEWEST_TO_AGREE = 30  # datasets, before any ✓ is shown
 INFINITY: Span = ("∞", "warning")
 UNKNOWN: Span = ("–", "faint")
 PENDING: Span = ("…", "faint")
@@ -130,7 +130,7 @@ class Cells:
         return amount(self.split.disagreement, self.split), "text"
 
     def change(self, value: Callable[[ErrorSplit], float]) -> Span:
-        """From the pinned result."""
+        """This result's `value` minus the pinned result's, coloured only if both are settled and it is not tiny."""
         scene, split = self.scene, self.split
         if scene.pinned and scene.pinned.count != scene.count:
             return PENDING  # different datasets would show as a difference
@@ -161,7 +161,7 @@ def _each(scene: Scene, cell: Callable[[Cells], Span]) -> list[Span]:
 
 
 def _sum(scene: Scene) -> list[Column]:
-    """On a narrow screen a world's details take the place of the three terms."""
+    """The columns of the terms and their sum. On a narrow screen, a world's terms are dropped to fit its details."""
     experiment = scene.experiment
     spare = 7 if scene.settings.details and experiment.source.has_truth else 0
     widths = {"noise": max(5, *(len(number(noise)) for noise in scene.result.estimates.noise(scene.scope)))}
@@ -173,7 +173,7 @@ def _sum(scene: Scene) -> list[Column]:
 
 
 def _checks(scene: Scene, with_limit: bool) -> list[Column]:
-    """What follows the sum. A table's sum is its measured error, so there is nothing to check it against."""
+    """The columns after the sum. On a user's table the sum equals the measured error, so there is no gap to show."""
     experiment, details = scene.experiment, scene.settings.details
     known = experiment.source.has_truth
     columns = []
@@ -271,7 +271,7 @@ def decomposition_table(scene: Scene, columns: int) -> TextTable:
 
 
 def printed_table(scene: Scene) -> TextTable:
-    """With every detail, since a page has no key to ask for them. What was read is printed beside it, in full."""
+    """The table with every detail column. Its key omits the data's provenance, which a report prints in full."""
     scene = replace(scene, settings=replace(scene.settings, details=True))
     columns = _columns(scene, with_limit=scene.limits_found)
     return TextTable(_title(scene), columns, _key(scene), picks="candidate", selected=scene.experiment.selected)

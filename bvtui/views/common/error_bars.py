@@ -9,7 +9,7 @@ from bvtui.engine.results.error_split import ErrorSplit
 from bvtui.views.common.text_table import Bar
 
 ROLES = ("noise", "bias", "unsplit", "variance", "gain")  # from the bottom up
-OVERSHOOT = 1.01  # of a bar that is cut off, so that it still shows as cut
+OVERSHOOT = 1.01  # a cut bar is this many times the full length, so that renderers still mark it as cut
 
 
 def part_names(experiment: Experiment) -> dict[str, str]:
@@ -18,12 +18,12 @@ def part_names(experiment: Experiment) -> dict[str, str]:
 
 
 def parts(split: ErrorSplit) -> dict[str, float]:
-    """By role. What looks like bias but may be chance is not shown as bias.
+    """The size of each piece of an error's bar, by role. Bias that cannot be told from chance goes in "unsplit".
 
-    A negative variance takes the top off the bias. That piece is the gain, and the parts under it add up to the error.
+    A negative variance is drawn as "gain", cut from the top of the bias, so the pieces below it add up to the error.
     """
     found = dict.fromkeys(ROLES, 0.0)
-    found["noise"] = noise = min(split.noise_part, split.formula)  # a table's may have been given too large
+    found["noise"] = noise = min(split.noise_part, split.formula)  # a user's σ for a table may be too large
     if split.infinite:
         return found | {"variance": math.inf}
     if not split.is_split or split.bias_part < -split.rounding_floor:
@@ -37,7 +37,10 @@ def parts(split: ErrorSplit) -> dict[str, float]:
 
 
 def ceiling(totals: Sequence[float]) -> float:
-    """Where bars are cut off: above all of them if that leaves the shortest plain, and always above half of them."""
+    """The height at which bars are cut off, so that one wild candidate does not flatten the U.
+
+    That is 3.5 times the lowest error, raised if need be to 1.2 times the median so that half of the bars stay whole.
+    """
     middle = statistics.median_low(totals)
     if max(totals) <= 2 * middle:  # a cut would gain little
         return max(totals)
@@ -45,7 +48,7 @@ def ceiling(totals: Sequence[float]) -> float:
 
 
 def cut_parts(split: ErrorSplit, top: float) -> dict[str, float]:
-    """Above its noise, a bar that is cut off keeps its proportions, or the part on top would be the one to vanish."""
+    """`parts`, with all but the noise scaled down to fit `top`. Plain clipping would hide the uppermost part."""
     found = parts(split)
     noise = found["noise"]
     room, rest = OVERSHOOT * top - noise, sum(found.values()) - noise

@@ -5,7 +5,7 @@ from bvtui.views.common.text import number, percent
 from bvtui.views.wording import wording
 from bvtui.views.wording.base import SLIGHT
 
-NOTICEABLE = 0.005  # of the error, for a negative variance
+NOTICEABLE = 0.005  # a negative variance is mentioned only if it is over this share of the error
 
 
 def error_shares(scene: Scene, brief: bool = False) -> str:
@@ -38,7 +38,7 @@ def _two_shares(scene: Scene, brief: bool) -> str:
 
 
 def _largest_share(scene: Scene, brief: bool) -> str:
-    """Of an error that can be lowered much, the larger of the two terms that a model can lower."""
+    """Name the largest term. Noise is passed over if another candidate with the same noise has a much lower error."""
     experiment, ranking, candidate = scene.experiment, scene.ranking, scene.experiment.selected
     split, better = scene.split, ranking.better(candidate)
     terms = (split.bias_part, split.variance, split.noise_part) if split.settled else ranking.terms(candidate)
@@ -61,5 +61,5 @@ def _largest_share(scene: Scene, brief: bool) -> str:
     share = f"{percent(min(terms[largest] / sum(terms), 1))} {cause}"
     text = wording(experiment).share(scene, share, "" if brief else gloss)
     if (ranking.diagnosis(candidate), largest) in (("overfit", 0), ("underfit", 1)):
-        return f"Even so, {text}"  # the verdict is about the way in which the error falls
+        return f"Even so, {text}"  # an overfit can still be mostly bias, and an underfit mostly variance
     return text[0].upper() + text[1:]

@@ -16,10 +16,11 @@ from bvtui.views.common.scene import Scene
 from bvtui.views.common.text import candidate_title
 from bvtui.views.wording import wording
 
-FIRST = {"first": "dataset 1", "second": "2", "third": "3"}  # roles and labels
-MOST_CURVES = 10
-FEW_NODES = 64  # fits with steps or corners are known at more
+FIRST = {"first": "dataset 1", "second": "2", "third": "3"}  # the first three datasets' labels, by role
+MOST_CURVES = 10  # up to this many fits are drawn as thin curves, and more as shading
+FEW_NODES = 64  # only curves with at most this many nodes are smoothed; fits with steps or corners have more
 # The shading is redrawn only at these counts, so that between them it costs a slow link nothing.
+# It never stands for more than the first 400 fits, which are all that the engine keeps.
 STEADY_COUNTS = (11, 16, 25, 40, 60, 100, 200, 400)
 
 
@@ -59,7 +60,7 @@ def ranges(scene: Scene) -> list[Series]:
 
 
 def _with_truth(scene: Scene, candidate: int, series: list[Series]) -> list[Series]:
-    """The truth lies behind a single fit. Several would bury it, so it is woven in front of them."""
+    """Add the true curve: behind a single fit, or dashed in front of several, which would bury it."""
     truths = scene.result.plots.curves.truth
     if "truth" not in scene.settings.show or truths is None:
         return series
@@ -70,7 +71,7 @@ def _with_truth(scene: Scene, candidate: int, series: list[Series]) -> list[Seri
 
 
 def _points(scene: Scene, candidate: int, dataset: Dataset, role: str, label: str, alone: bool = True) -> list[Series]:
-    """They do not lie in a slice, so it has none. Beside other datasets, outliers keep the colour of their own."""
+    """A dataset's points, if there is only one input. Outliers get their own colour only if the dataset is `alone`."""
     source = scene.experiment.candidates[candidate].source
     if "points" not in scene.settings.show or source.dimension > 1:
         return []
@@ -91,23 +92,22 @@ def _dataset(scene: Scene, candidate: int, index: int, role: str, label: str, al
 
 
 def _first_three(scene: Scene, candidate: int) -> list[Series]:
-    """The first dataset is in front. Where points would bury the fits, the oldest are the first to go."""
+    """Up to three datasets, each in its own colour, with the first in front. A crowded plot drops the oldest points."""
     series = []
     for index, (role, label) in reversed(list(enumerate(FIRST.items()))[: scene.count]):
         series += _dataset(scene, candidate, index, role, label, alone=scene.count == 1)
     fits = [one for one in series if one.shape in ("line", "weave")]
     if len(fits) > 1:
         points = [replace(one, minor=True) for one in reversed(series) if one.shape in ("dots", "marks")]
-        if (
-            points and scene.result.plots.curves.truth is None
-        ):  # without a truth, they are all that the fits can be judged by
+        # Without a true curve the fits can only be judged against points, so one set is always drawn.
+        if points and scene.result.plots.curves.truth is None:
             points[-1] = replace(points[-1], minor=False)
         series = points + fits
     return _with_truth(scene, candidate, series)
 
 
 def _cloud(scene: Scene) -> tuple[Array, Array]:
-    """The x and the (fits, x) that the cloud stands for."""
+    """The x values, and the fits to draw as the cloud, with shape (fits, len(x))."""
     cloud = scene.result.plots.cloud(scene.experiment.selected)
     count = scene.count
     if MOST_CURVES < count < scene.experiment.datasets:
@@ -123,14 +123,14 @@ def _spread(x: Array, fits: Array) -> Series:
     return Series("shade", "cloud", x, np.sort(fits, axis=0)[ranks], "fits")
 
 
-def _endless(scene: Scene) -> bool:
-    """A probability always has a mean, whatever its loss."""
+def _mean_diverges(scene: Scene) -> bool:
+    """Whether the mean fit never converges. Probabilities are bounded, so theirs does even if the loss is infinite."""
     return bool(scene.selected.range.infinite) and not scene.experiment.source.classes
 
 
 def _centre(scene: Scene) -> tuple[Array, Array]:
     """With infinite variance the mean fit never settles, so the median of the cloud stands in for it."""
-    if _endless(scene):
+    if _mean_diverges(scene):
         x, fits = _cloud(scene)
         return x, np.median(fits, axis=0)
     return smooth(scene.result, scene.result.plots.curves.mean_fit[scene.experiment.selected])
@@ -155,7 +155,7 @@ def _many(scene: Scene) -> list[Series]:
     if "points" in show:
         series += [Series("dots", "data", *rows, "rows")] if rows else _newest(scene)
     if "mean" in show:
-        series.append(Series("line", "mean", *_centre(scene), "median fit" if _endless(scene) else "mean fit"))
+        series.append(Series("line", "mean", *_centre(scene), "median fit" if _mean_diverges(scene) else "mean fit"))
     return _with_truth(scene, scene.experiment.selected, series)
 
 
@@ -188,7 +188,7 @@ def same_picture(scene: Scene, other: Scene) -> bool:
 
 
 def candidate_chart(scene: Scene, candidate: int, columns: int) -> Chart:
-    """Any candidate of the sweep, to be compared with others: where there are curves, on the first three datasets."""
+    """One candidate's picture, to stand beside others. Curves are its fits to the first three datasets."""
     if scene.result.plots.has_map:
         return map_chart(scene, candidate)
     if not scene.result.plots.has_curves:

@@ -12,7 +12,7 @@ from bvtui.views.wording import wording
 
 
 def setting(experiment: Experiment, swept: str = "", folded: bool = False) -> str:
-    """`swept` names an option to leave out, because each row has its own. Folds use every row of a table."""
+    """Omits the option `swept`, which varies by candidate, and if `folded`, those that cross-validation ignores."""
     source, described = experiment.source, describe(experiment)
     words = wording(experiment)
     left_out = (swept, *(words.unused_by_folds if folded else ()))
@@ -33,7 +33,7 @@ def setting(experiment: Experiment, swept: str = "", folded: bool = False) -> st
 
 
 def pin_name(scene: Scene, pinned: Scene) -> str:
-    """What sets it apart: the first option that differs, and its candidate unless they are compared one to one."""
+    """A name for the pin: its first option that differs, and its selected candidate unless `pinned_one_to_one`."""
     ours, theirs = describe(scene.experiment), describe(pinned.experiment)
     ignored = ("sweep", "datasets", pinned.experiment.sweep.knob)
     apart = [name for name in theirs if name not in ignored and theirs[name] != ours.get(name, theirs[name])]

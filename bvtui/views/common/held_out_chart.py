@@ -1,4 +1,8 @@
-"""A table with no curve or map to draw: what the fits made of rows that they had not seen."""
+"""The chart for a table with no curve or map to draw: predictions for rows that the fits had not seen.
+
+These fits share training rows, so they spread less than fits to fresh data would: for a smooth model, by a factor of
+about √(1 − n/rows). The reported variance, when it comes from disjoint pairs of training sets, has no such shortfall.
+"""
 
 import numpy as np
 
@@ -8,7 +12,7 @@ from bvtui.views.common.scene import Scene
 from bvtui.views.common.text import candidate_title, clipped
 from bvtui.views.wording import wording
 
-FILLED = 0.8  # of a class's slot
+FILLED = 0.8  # the share of a class's slot that its points spread across
 SHARE_AXIS = Axis(-0.04, 1.04, marks=((0, "0"), (0.5, "0.5"), (1, "1")))
 
 
@@ -24,7 +28,8 @@ def _quantities(scene: Scene, candidate: int, columns: int) -> Chart:
     series = [Series("line", "noise", ends, ends, "exact")]
     if scene.count:
         rows = scene.result.plots.held_out(candidate)
-        shown = np.argsort(rows.y, kind="stable")[:: len(rows.y) // max(columns, 1) + 1]  # more would hide one another
+        # About one row per column of text, or they would overlap.
+        shown = np.argsort(rows.y, kind="stable")[:: len(rows.y) // max(columns, 1) + 1]
         labels, centre, spread = rows.y[shown], rows.centre[shown], rows.spread[shown]
         if spread.any():
             heights = centre[:, None] + np.outer(spread, [-2, 2, np.nan])
@@ -35,7 +40,7 @@ def _quantities(scene: Scene, candidate: int, columns: int) -> Chart:
 
 
 def _classes(scene: Scene, candidate: int, columns: int) -> Chart:
-    """Each class has a slot, in which its rows stand in order from the hardest."""
+    """Each class has a slot along x, in which its rows are sorted from the worst predicted to the best."""
     table = scene.experiment.source
     room = max((columns - 8) // table.classes - 1, 4)
     marks = tuple((float(code), clipped(name, room)) for code, name in enumerate(table.class_names))

@@ -8,11 +8,11 @@ from bvtui.views.common.verdicts import doubt, subject
 from bvtui.views.common.words import endless_name
 from bvtui.views.wording import wording
 
-OPENING = 3  # datasets
+OPENING = 3  # up to this many datasets, the sentence introduces them and gives no verdict
 
 
 def urgent_news(scene: Scene) -> str:
-    """Empty if there is none."""
+    """A warning or an introduction that replaces the view's own sentence, or "" if none is due."""
     if not scene.count:
         return "No dataset has been fitted yet."
     if scene.selected.ill_conditioned:

@@ -23,12 +23,12 @@ class Scene:
     result: Result
     settings: ViewSettings = field(default_factory=ViewSettings)
     pilot: Result | None = None  # the first datasets, fitted ahead so that axes can be fixed from the start
-    limits: Limits = field(default_factory=list)  # a scope's list is missing until it has been found
+    limits: Limits = field(default_factory=list)  # [scope][candidate]; a scope is absent until its limits are found
     pinned: "Scene | None" = None
-    held: Result | None = None  # a moment ago: its newest dataset stays up while they come too fast to see
+    held: Result | None = None  # a slightly older result, drawn while datasets arrive too fast to see
     failure: str | None = None
-    outcome: Choice | RemedyComparison | None = None  # of the view's own study, beyond the decomposition
-    refusal: str | None = None  # why that study cannot be made of this experiment
+    outcome: Choice | RemedyComparison | None = None  # the result of the view's own study, if it has one
+    refusal: str | None = None  # why the view's study cannot be run on this experiment
 
     @classmethod
     def of(cls, result: Result, scope: str = "range", limit: bool = True) -> "Scene":
@@ -58,12 +58,12 @@ class Scene:
 
     @property
     def arrived(self) -> int:
-        """The datasets that the view has, since cross-validation may lag behind the rest."""
+        """How many datasets the view has results for. Cross-validation may lag behind `count`."""
         return self.choice.datasets if self.choice else self.count
 
     @property
     def pick(self) -> Pick | None:
-        """The cross-validation on show: the newest while datasets come one by one, and then the first again."""
+        """The cross-validation to draw: the newest dataset's up to `FIRST` datasets, and after that dataset 1's."""
         if not self.choice or not self.choice.datasets:
             return None
         return self.choice.pick(self.choice.datasets - 1 if self.choice.datasets <= FIRST else 0)
@@ -113,7 +113,7 @@ class Scene:
 
     @property
     def pinned_one_to_one(self) -> bool:
-        """Whether the pin is the same sweep in another setting."""
+        """Whether the pin sweeps the same knob but differs elsewhere, so candidates are compared value by value."""
         return self.experiment.same_sweep_elsewhere((self.pinned or self).experiment)
 
     def pinned_split(self, candidate: int) -> ErrorSplit | None:

@@ -9,7 +9,7 @@ from bvtui.views.common.scene import Scene
 from bvtui.views.common.settings import ViewSettings
 from bvtui.views.common.text_table import TextTable
 
-PROSE = 110  # columns of a printed sentence
+PROSE = 110  # the width, in columns, at which printed sentences wrap
 
 
 @dataclass(frozen=True)
@@ -28,16 +28,16 @@ class ViewStudy:
     """Every scene has the decomposition. A view that needs more says here how to start it."""
 
     report: Callable[[Scene], Report]
-    start: Callable[..., Stepper[Any]] | None = None  # from an experiment, and the values of `settings`
+    start: Callable[..., Stepper[Any]] | None = None  # called with an experiment and the values of `settings`
     settings: tuple[str, ...] = ()
-    follows_count: bool = True  # or else it is about the selected candidate, and always runs to the last dataset
+    follows_count: bool = True  # if False, it studies only the selected candidate, and runs to the last dataset
     shows_limit: bool = False
-    reports_decomposition: bool = True  # its report needs that too, as its pictures always do
+    reports_decomposition: bool = True  # whether its report needs the decomposition; its pictures always do
 
     def values(self, settings: ViewSettings) -> tuple[Any, ...]:
         return tuple(getattr(settings, name) for name in self.settings)
 
 
 def flagged(records: list[dict[str, Any]], data: dict[str, Any]) -> list[dict[str, Any]]:
-    """A CSV has no heading, so each line says whether its terms are approximate, where the JSON does."""
+    """Copy the JSON's "approximate" field, if any, into every record, since a CSV has no heading to carry it."""
     return [record | {name: data[name] for name in data.keys() & {"approximate"}} for record in records]

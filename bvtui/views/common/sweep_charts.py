@@ -14,7 +14,7 @@ from bvtui.views.common.scene import Scene
 from bvtui.views.common.text import knob_label, unconverged
 
 MOST_MARKS = 14
-ALIKE = 6  # times the least error
+ALIKE = 6  # errors count as alike if the largest is at most this many times the smallest
 
 
 def pilot_splits(scene: Scene) -> list[ErrorSplit]:
@@ -22,7 +22,7 @@ def pilot_splits(scene: Scene) -> list[ErrorSplit]:
 
 
 def typical_errors(scene: Scene) -> list[float]:
-    """The candidates' errors in the pilot, with their wildest datasets discounted. Never empty or zero."""
+    """Each candidate's pilot error, capped at 3·max(median, bias) to discount wild datasets. Never empty or zero."""
     found = []
     for split in pilot_splits(scene):
         usual = min(split.formula, 3 * max(split.median, split.bias_part)) or split.formula
@@ -44,8 +44,8 @@ def blind_error(scene: Scene) -> float:
 def error_axis(scene: Scene, lows: Sequence[float], depth: float) -> Axis:
     """A log axis, down to the smallest of `lows` but at most `depth` times under the least error.
 
-    It is linear, and holds zero, for error rates and for a table's errors that are alike: the noise in bias + noise
-    would press that term against the total.
+    Error rates get a linear axis that includes zero. So does a table whose errors are alike: its bias + noise is most
+    of the total, and on a log scale the two lines would run together.
     """
     typical = typical_errors(scene)
     alike = max(typical) <= ALIKE * min(typical)
@@ -83,7 +83,7 @@ def pinned_splits(scene: Scene) -> list[ErrorSplit | None]:
 
 
 def ghost(scene: Scene, **values: Callable[[ErrorSplit], float]) -> list[Series]:
-    """The pinned result's lines, by the role of each one's twin. A small plot shows only the first."""
+    """The pinned result's lines. Each keyword is the role of the line it is compared with; small plots show one."""
     _, x = sweep_axis(scene.experiment.sweep)
     pinned = pinned_splits(scene)
     if not any(pinned):

@@ -17,7 +17,7 @@ Span = tuple[str, str]  # text and role
 Line = list[Span]
 Spell = Callable[[str], str]
 MARKS = {"negligible": "≈ 0", "unknown": "–", "infinite": "∞"}  # for a term that has no number, by its status
-MOST_VALUES = 8  # of x₀, that are written out
+MOST_VALUES = 8  # coordinates of x₀ that are written out; more are elided
 
 # What the Linux console's fonts lack.
 _CONSOLE = str.maketrans(
@@ -101,13 +101,13 @@ def two_digits(value: float) -> str:
 
 
 def rounded_up(value: float) -> str:
-    """Two digits of a positive bound, which must not shrink."""
+    """A positive upper bound to two digits, rounded up so that it is still a bound."""
     unit = 10.0 ** (math.floor(math.log10(value)) - 1)
     return two_digits(math.ceil(value / unit) * unit)
 
 
 def probability(value: float) -> str:
-    """With the digits that tell it from 0, a half and 1."""
+    """A probability, with enough decimals (2 to 6) to tell it from 0, ½ and 1."""
     nearest = min(abs(value - mark) for mark in (0, 0.5, 1))
     decimals = 2 if nearest < 1e-9 else min(max(math.ceil(-math.log10(nearest)), 2), 6)
     return f"{value:.{decimals}f}"
@@ -126,12 +126,12 @@ def counted(count: int, noun: str) -> str:
 
 
 def amount(value: float, split: ErrorSplit) -> str:
-    """A number, unless it is only rounding error. A run that saw none of something has not shown it to be 0."""
+    """A number, or "≈ 0" within rounding error. Never "0": a finite run cannot show that a term is exactly zero."""
     return "≈ 0" if abs(value) <= split.rounding_floor else number(value)
 
 
 def total(value: float, split: ErrorSplit) -> str:
-    """An error that includes the noise, and so is never lost in rounding where there is any."""
+    """A total error. It reads "≈ 0" only without noise, since any noise makes it truly positive."""
     return number(value) if split.noise_part else amount(value, split)
 
 
@@ -186,7 +186,7 @@ def unconverged(candidate: CandidateResult | RemedyOutcome) -> bool:
 
 
 def candidate_title(scene: Scene, candidate: int | None = None) -> str:
-    """A candidate's name over a picture of it, which may be seen without the sentence."""
+    """A candidate's name for a chart's title. It says "not converged" too, as a chart may be seen on its own."""
     candidate = scene.experiment.selected if candidate is None else candidate
     stopped = scene.count and unconverged(scene.result.rows[candidate])
     return f"{candidate_name(scene, candidate)}, not converged" if stopped else candidate_name(scene, candidate)

@@ -15,10 +15,10 @@ class Column:
     cells: Sequence[Span]
     width: int = 8  # fixed ahead, so that changing numbers never move a column
     role: str = "heading"
-    joint: str = ""  # a sign between this column and the one before
-    spare: int = 0  # where there is no room, the largest is dropped first; 0 never is
+    joint: str = ""  # a sign, such as "+", between this column and the one before
+    spare: int = 0  # when room is short, columns with the highest value are dropped first; 0 is never dropped
     right: bool = False
-    bars: Sequence[Bar] = ()  # each goes before its cell's text, and the column takes all the room that is left
+    bars: Sequence[Bar] = ()  # a bar before each cell's text; such a column takes all the room that is left
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class TextTable:
     remarks: Mapping[int, Line] = field(default_factory=dict)  # by row, text that takes the place of its later cells
     picks: str | None = None  # what choosing a row sets, such as "candidate" or "remedy"
     first_pick: int = 0  # the rows before this one cannot be chosen
-    selected: int | None = None  # which pick the scene itself has made
+    selected: int | None = None  # the chosen row, counted from `first_pick`, if the scene decides it
     lit: Sequence[int] = ()  # rows to highlight
 
     @property

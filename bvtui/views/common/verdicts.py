@@ -8,7 +8,7 @@ from bvtui.views.common.text import candidate_name, counted, number, percent, ro
 from bvtui.views.wording import wording
 from bvtui.views.wording.base import SLIGHT
 
-TWO_LINES = 146  # characters that are sure to fit, at 80 columns
+TWO_LINES = 146  # characters that are sure to fit on two lines of 80 columns
 
 
 def subject(scene: Scene, candidate: int | None = None) -> str:
@@ -68,7 +68,7 @@ def _ceiling(scene: Scene) -> str:
     if ceiling is None or (
         scene.experiment.loss.counts_mistakes and ceiling >= 1 - 1 / scene.experiment.source.classes
     ):
-        return ""  # a guess does as well as that
+        return ""  # a random guess errs 1 − 1/classes of the time, so a higher bound says nothing
     return f" The noise is at most {rounded_up(ceiling)}."
 
 
@@ -82,7 +82,7 @@ def standing(scene: Scene, candidate: int) -> str:
         return "Best"
     words = {"underfit": "Underfit", "overfit": "Overfit", "floor": "Near the floor"}
     words |= {"bias": f"More {scene.experiment.loss.bias.label}", "variance": "More variance", "unclear": "Fits"}
-    if scene.splits[candidate].bias_includes_noise:  # with the noise in it, that term is nearly always the larger
+    if scene.splits[candidate].bias_includes_noise:  # bias + noise nearly always exceeds variance, so it says little
         words["bias"] = "Fits"
     diagnosis, leads = scene.diagnosis(candidate), candidate == scene.ranking.leader and len(scene.splits) > 1
     return (leads and wording(scene.experiment).leader_title(diagnosis)) or words[diagnosis]

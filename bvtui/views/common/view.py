@@ -21,13 +21,13 @@ class View:
     panels: Mapping[str, Panel]  # in the order of zooming
     sentence: Callable[[Scene], str]
     bottom: str  # the panel that lies below the others, at full width, or ""
-    bottom_from: int = 0  # with fewer lines than this for all the panels, that one is left out
+    bottom_from: int = 0  # the bottom panel is left out if the panels have fewer lines than this in all
     wide: tuple[str, ...] = ()  # other views' panels, which join the top on a very wide screen
     scope: str | None = None  # where the view allows only one
-    keys: tuple[str, ...] = ()  # the switches of the stage that matter here
+    keys: tuple[str, ...] = ()  # the settings whose keys work in this view, such as "details"
     study: ViewStudy = DECOMPOSITION
     keywords: str = ""  # other words that find it in the palette
-    need_truth: tuple[str, ...] = ()  # panels that a table does not have
+    need_truth: tuple[str, ...] = ()  # panels that need the true function, and so are left out for a user's table
 
     @property
     def top(self) -> tuple[str, ...]:
@@ -37,7 +37,7 @@ class View:
         return self.scope is None or self.scope in experiment.source.scopes
 
     def at(self, experiment: Experiment) -> "View":
-        """Without the panels that this experiment does not have."""
+        """This view, without the panels that the experiment's source cannot supply."""
         if experiment.source.has_truth:
             return self
         panels = {name: panel for name, panel in self.panels.items() if name not in self.need_truth}

@@ -4,7 +4,7 @@ from bvtui.engine.experiment.experiment import Experiment
 
 
 def error_name(experiment: Experiment, plain: str) -> str:
-    """Squared error goes without saying, so it gets this plain name."""
+    """The loss's title, or `plain` for squared error, which is the default and is not named."""
     return plain if experiment.loss.is_squared_error else experiment.loss.title
 
 
@@ -18,5 +18,5 @@ def adds_votes(experiment: Experiment) -> bool:
 
 
 def endless_name(experiment: Experiment) -> str:
-    """What is infinite, in a candidate that has no finite error."""
+    """What to call infinite when a candidate has no finite error: the loss for classes, and otherwise the variance."""
     return experiment.loss.title if experiment.source.classes else "variance"

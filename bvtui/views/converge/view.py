@@ -24,7 +24,7 @@ def _counts(scene: Scene) -> Axis:
 
 
 def _error_axis(scene: Scene) -> Axis:
-    """Logarithmic where rare datasets make the average, and otherwise close around it."""
+    """The y axis: logarithmic if rare datasets dominate the mean error, and otherwise linear and close around it."""
     candidate, experiment = scene.experiment.selected, scene.experiment
     guide, ahead = pilot_splits(scene)[candidate], scene.pilot or scene.result
     if math.isinf(guide.formula):
@@ -41,6 +41,7 @@ def _error_axis(scene: Scene) -> Axis:
         return log_axis(max(guide.median, guide.formula * 1e-12) / 2, top * 4)
     if experiment.source.has_truth:
         sampling = math.sqrt(max(pilot.formula_se[-1] ** 2 - guide.integration_se**2, 0))
+        # A standard error falls as 1/√N, so this is 1.3 standard errors of the mean of three datasets.
         reach = 1.3 * math.sqrt(pilot.datasets[-1] / 3) * math.hypot(sampling, pilot.gap_se[-1])
     else:
         reach = 1.5 * float(ahead.estimates.measured(scene.scope)[candidate].std())
@@ -49,7 +50,7 @@ def _error_axis(scene: Scene) -> Axis:
 
 
 def _running(scene: Scene) -> RunningAverages:
-    """With gaps from the first dataset whose log loss is infinite."""
+    """The selected candidate's running averages, which are NaN from the first dataset with an infinite log loss."""
     history = scene.result.history(scene.experiment.selected, scene.scope)
     if not scene.experiment.loss.needs_probabilities:
         return history
@@ -59,7 +60,7 @@ def _running(scene: Scene) -> RunningAverages:
 
 def converge_chart(scene: Scene, columns: int) -> Chart:
     experiment = scene.experiment
-    has_formula = experiment.source.has_truth  # apart from the measured error
+    has_formula = experiment.source.has_truth  # on a table, the formula and the measured error are the same line
     name = "Approximate running average" if wording(experiment).overlap else "Running average"
     title = f"{name}{'s' if has_formula else ''} · {candidate_title(scene)} · {where(scene)}"
     counts = _counts(scene)
@@ -95,7 +96,7 @@ def gap_chart(scene: Scene, columns: int) -> Chart:
         return Chart(title, _counts(scene), Axis(-1, 1), [], "datasets", "gap")
     history = _running(scene)
     pilot = (scene.pilot or scene.result).history(candidate, scene.scope)
-    spread = float(np.median((pilot.gap_se * np.sqrt(pilot.datasets))[-8:]))  # of one dataset's gap
+    spread = float(np.median((pilot.gap_se * np.sqrt(pilot.datasets))[-8:]))  # s.e.·√N: the s.d. of one dataset's gap
     if math.isinf(pilot_splits(scene)[candidate].formula):
         spread = 0
     reach = spread or scene.result.estimates.noise(scene.scope)[candidate] or 1

@@ -87,7 +87,7 @@ def bar_top(scene: Scene) -> float:
     """The round error at which the sweep's bars are cut off."""
     pilot, typical = [parts(split) for split in pilot_splits(scene)], typical_errors(scene)
     top = ceiling(typical)
-    if min(typical) in (typical[0], typical[-1]):  # there is no U to keep plain, and bias is never wild
+    if min(typical) in (typical[0], typical[-1]):  # the errors form no U, so cut only variance, which can be wild
         top = max([top, *(one["noise"] + one["bias"] for one in pilot)])
     top = 1.05 * top + max((one["gain"] for one in pilot), default=0)
     step = round_step(top / 4)

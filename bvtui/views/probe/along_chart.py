@@ -22,7 +22,7 @@ def _error_axis(scene: Scene) -> Axis:
         terms = np.array(astuple(ahead.plots.term_curves))
         return linear_axis(min(1.1 * terms.min(), 0), max(1.05 * terms.max(), 0.1))
     splits = [candidate.range for candidate in ahead.rows]
-    if wording(experiment).sliced or ranges(scene):  # the chart shows more than is averaged
+    if wording(experiment).sliced or ranges(scene):  # the chart covers x that the average does not
         splits += [candidate.scope("x0") for candidate in ahead.rows]
     typical = [min(split.formula, 3 * split.median) for split in splits if not split.infinite]
     typical = [
@@ -61,7 +61,8 @@ def _split(scene: Scene, y_axis: Axis) -> list[Series]:
     if scene.selected.range.infinite and not scene.experiment.source.classes:
         return [Series("line", "variance", x, variance, "variance so far, of ∞")]
     name, noise = scene.experiment.loss.bias.label, scene.result.estimates.noise("range")[scene.experiment.selected]
-    # Every tenth point that is clear of the line is marked, if chance alone would lie below the noise there.
+    # Where no bias line is drawn, mark "≈ 0" at intervals, but only if the most bias that chance could hide,
+    # FLOOR·variance/(N − 1), is under a tenth of the noise or within a decade of the axis's bottom.
     drawn = np.isfinite(bias)
     clear = ~(drawn | np.roll(drawn, 2) | np.roll(drawn, -2))
     small = FLOOR * variance / (scene.count - 1) <= max(noise, y_axis.low * 100) / 10

@@ -1,6 +1,6 @@
 """The two steps of algebra for the loss in use, with every term measured.
 
-Words stand for f̂ and f̄, whose accents look alike.
+It writes "fit" and "mean" for f̂ and f̄, whose accents look alike in a terminal.
 """
 
 import math
@@ -19,7 +19,7 @@ KEY = (
     Entry("mean", "of all the fits"),
     Entry("avg", "over the datasets"),
 )
-ROOMY = 100  # columns
+ROOMY = 100  # columns; in a narrower table the formulas lose their spaces
 
 
 @dataclass(frozen=True)
@@ -100,7 +100,7 @@ def _about_the_mean(scene: Scene) -> Step:
 
 
 def _shortcut(split: ErrorSplit, terms: Derivation) -> Line:
-    """With the digits that it takes to see the difference."""
+    """The line variance = avg fit² − mean², with enough digits for the difference to survive the subtraction."""
     ratio = max(terms.mean_square, 1e-300) / max(split.variance, split.rounding_floor, 1e-300)
     digits = min(max(3 + math.ceil(math.log10(ratio)), 4), 15)
     return [

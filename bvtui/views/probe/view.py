@@ -15,12 +15,12 @@ from bvtui.views.probe.along_chart import along_chart
 from bvtui.views.probe.derivation import derivation_table
 from bvtui.views.wording import where
 
-HEADROOM = 0.7  # of the height is for the bars; the rest is for the two brackets
+HEADROOM = 0.7  # the share of the plot's height that the bars may fill; the two brackets go above
 BIAS_HEIGHT, SPREAD_HEIGHT = 0.99, 0.83
 
 
 def _prediction_axis(scene: Scene, truth: float) -> Axis:
-    """It holds the truth and most of the pilot's predictions."""
+    """The histogram's x axis, which covers the truth and most of the pilot's predictions."""
     if scene.experiment.source.classes:
         return Axis(-1e-9, 1 + 1e-9)
     candidate = scene.experiment.selected
@@ -59,7 +59,7 @@ def _votes(predictions: Predictions) -> list[Series]:
 
 
 def _costs(scene: Scene, predictions: Predictions) -> list[Series]:
-    """Under log loss the terms are not lengths, so the brackets only say where each comes from."""
+    """Brackets for log loss. Its terms are not distances along x, so a bracket shows a term's cause, not its size."""
     split = scene.split
     if split.infinite:
         return [Series("note", "variance", [0.5], [BIAS_HEIGHT], " log loss ∞ ")]
@@ -75,7 +75,7 @@ def _costs(scene: Scene, predictions: Predictions) -> list[Series]:
 
 
 def _measures(scene: Scene, predictions: Predictions) -> list[Series]:
-    """The centre of the pile, and brackets as long as the bias and the root of the variance."""
+    """A line at the mean prediction, and brackets whose lengths are the bias and √variance."""
     split, truth, mean = scene.split, predictions.truth, predictions.mean
     if scene.experiment.loss.counts_mistakes:
         return _votes(predictions)

@@ -39,7 +39,7 @@ def _report(scene: Scene) -> Report:
 
 
 def _for_spreadsheet(record: dict[str, Any], source: Source) -> dict[str, Any]:
-    """A detail that names one of the user's columns keeps its spelling."""
+    """The record with its symbols spelled in ASCII, except in a detail that names a user's non-ASCII column."""
     theirs = any(name in record["detail"] for name in source.whole_inputs.values() if not name.isascii())
     return record | {
         key: record[key].translate(CSV_SPELLING) for key in (["remedy"] if theirs else ["remedy", "detail"])

@@ -10,7 +10,7 @@ from bvtui.views.common.verdicts import TWO_LINES, doubt
 from bvtui.views.common.words import endless_name
 from bvtui.views.wording import wording
 
-PROMISING = 0.1  # of the median error
+PROMISING = 0.1  # an unsure remedy is mentioned only if it lowers the median error by over this share
 
 
 def remedy_verdict(scene: Scene) -> str:
@@ -22,8 +22,8 @@ def remedy_verdict(scene: Scene) -> str:
 
 
 def _diagnosis(scene: Scene, brief: bool) -> str:
-    split, row = scene.split, scene.experiment.selected
-    diagnosis, better = scene.diagnosis(row), scene.ranking.better(row)
+    split, candidate = scene.split, scene.experiment.selected
+    diagnosis, better = scene.diagnosis(candidate), scene.ranking.better(candidate)
     if scene.selected.ill_conditioned:
         return "This fit is too ill-conditioned for double precision."
     if not scene.selected.sound:
@@ -49,7 +49,7 @@ def _diagnosis(scene: Scene, brief: bool) -> str:
 
 
 def _advice(comparison: RemedyComparison) -> str:
-    """For a table it also says what more rows would buy."""
+    """Which remedy helps most, and for a user's table, what more rows would gain."""
     first, before = comparison.outcomes[0], comparison.before
     if (hope := _promising(comparison)) and hope.after:
         medians = f"{two_digits(before.median)} to {two_digits(hope.after.median)}"
@@ -69,7 +69,7 @@ def _advice(comparison: RemedyComparison) -> str:
 
 
 def _promising(comparison: RemedyComparison) -> RemedyOutcome | None:
-    """A remedy whose gain is not sure, but looks over twice that of any that is, in the mean and in the median."""
+    """An unproven remedy that seems to gain over twice as much as the best proven one, in both mean and median."""
     before, first = comparison.before, comparison.outcomes[0]
 
     def median_gain(outcome: RemedyOutcome) -> float:

@@ -13,11 +13,11 @@ from bvtui.views.wording import where, wording
 
 KEY = (Entry("Δ", "after minus before"), Entry("rule", "did the term it is said to fix fall?"))
 WIDE = 200  # columns, for a table that leaves nothing out
-ROOM_FOR_SPREADS = 106  # columns, besides those that say what was tried
+ROOM_FOR_SPREADS = 106  # columns needed, besides the "tried" column, to show ± 2 s.e. on every term
 
 
 def _marks(scene: Scene) -> list[Entry]:
-    """Those that are in use."""
+    """Key entries for the marks, "!" and "~", that appear in the table."""
     outcomes = scene.comparison.outcomes if scene.comparison else ()
     changes = [change for outcome in outcomes for change in (outcome.bias2, outcome.variance, outcome.total)]
     marks = []

@@ -10,9 +10,9 @@ SLIGHT = 1.15  # two errors within this ratio are called close
 
 
 class Wording:
-    heading: ClassVar[str]  # over its parameters
-    repeat_noun: ClassVar[str]  # for one repeat of cross-validation
-    sum_name: ClassVar[str]  # of the column that adds up the terms
+    heading: ClassVar[str]  # the heading over the source's parameters
+    repeat_noun: ClassVar[str]  # what one repeat of cross-validation is called
+    sum_name: ClassVar[str]  # the header of the column that adds up the terms
     unserialisable: ClassVar[str]  # what a file cannot hold, and what to do about it
     unused_by_folds: ClassVar[tuple[str, ...]] = ()  # options that have no part in cross-validation
 
@@ -36,12 +36,12 @@ class Wording:
 
     @property
     def unsplit_name(self) -> str:
-        """Of the piece of a bar that belongs to no term for sure."""
+        """The legend's name for the piece of a bar that cannot be assigned to a term."""
         raise NotImplementedError
 
     @property
     def overlap(self) -> str:
-        """The resampling, if it makes even the total error approximate."""
+        """The name of the resampling method if it makes even the total error approximate, and otherwise ""."""
         return ""
 
     def scope_name(self, scope: str) -> str:
@@ -52,14 +52,14 @@ class Wording:
         return False
 
     def picture_title(self, on_map: bool) -> str:
-        """For the chart of fits, when it shows none."""
+        """The title of the fits chart when both the fits and their mean are hidden."""
         raise NotImplementedError
 
     def table_title(self, error: str, scope: str) -> str:
         raise NotImplementedError
 
     def leader_title(self, diagnosis: str) -> str:
-        """For the candidate with the lowest error but no star. Empty to give its diagnosis."""
+        """The panel title for a candidate that leads but is not clearly best, or "" to use its diagnosis."""
         raise NotImplementedError
 
     # What the experiment is
@@ -69,15 +69,15 @@ class Wording:
         raise NotImplementedError
 
     def reading(self) -> list[str]:
-        """What was read, and whose it is, as sentences."""
+        """Sentences that say what data was read, and credit its source."""
         return []
 
     def copies(self) -> list[Entry]:
-        """For a table's key: a warning that holds for every study."""
+        """A key entry that warns of duplicated rows in the data, which make every study's errors too hopeful."""
         return []
 
     def provenance(self) -> list[Entry]:
-        """For a table's key: `reading` in brief, with what most affects the numbers first."""
+        """Key entries that summarise `reading`, starting with what most affects the numbers."""
         return []
 
     def credit(self) -> list[Entry]:
@@ -86,14 +86,14 @@ class Wording:
     # Sentences
 
     def opening(self, scene: Scene) -> tuple[str, str, str]:
-        """For the first three datasets."""
+        """The sentences shown after one, two and three datasets."""
         raise NotImplementedError
 
     def wildest(self, scene: Scene) -> str:
         return f"Dataset {scene.split.wildest + 1:,} has the largest error of the {scene.count:,}."
 
     def why_unsettled(self, scene: Scene) -> str:
-        """Empty while there are too few datasets to expect otherwise."""
+        """Why the error has no interval, or "" while there are too few datasets to expect one."""
         raise NotImplementedError
 
     @property
@@ -101,15 +101,15 @@ class Wording:
         return "its error"
 
     def share(self, scene: Scene, share: str, gloss: str) -> str:
-        """That the error is, for example, "80% variance". The gloss explains the term."""
+        """A clause saying that the error is `share`, such as "80% variance". `gloss` explains that term."""
         raise NotImplementedError
 
     def tie(self, scene: Scene, level: list[int], close: bool) -> str:
-        """How the selected candidate stands among those level with it. `close` if it is one of a leading few."""
+        """A phrase for the selected candidate's tie with those in `level`. `close` if it is one of a few leaders."""
         raise NotImplementedError
 
     def as_good_a_guess(self, error: float) -> str:
-        """The guess that ignores the inputs, if that is worth a mention and has no more error than this."""
+        """A phrase such as "guessing the mean", if ignoring the inputs does no worse than `error`; otherwise ""."""
         return ""
 
     def convergence(self, scene: Scene) -> str:

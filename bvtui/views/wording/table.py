@@ -99,7 +99,7 @@ class TableWording(Wording):
 
     @property
     def its_error(self) -> str:
-        """The reader did not choose n, and may take it to be every row."""
+        """Names n, since a reader might assume that the model was trained on every row."""
         return "its error" if self.experiment.sweep.knob == "n" else f"its error at n = {self.source.n:,}"
 
     def share(self, scene: Scene, share: str, gloss: str) -> str:

@@ -8,7 +8,7 @@ from bvtui.views.common.scene import Scene
 from bvtui.views.common.text import counted, either, estimate, percent, point_name, rough, short, total
 from bvtui.views.wording.base import Wording
 
-STUCK = 0.9  # of a standard error: with this much from averaging over x, more datasets hardly help
+STUCK = 0.9  # if integration over x makes up this share of a standard error, more datasets hardly shrink it
 
 
 class WorldWording(Wording):
@@ -73,7 +73,7 @@ class WorldWording(Wording):
         return first, "Another dataset from the same world gives another fit.", third
 
     def wildest(self, scene: Scene) -> str:
-        """With the gap at an end of the range that explains it, if that is over three times the usual spacing."""
+        """Also points out an end of the range that has no point for over three times the mean spacing."""
         split, world = scene.split, self.source
         if world.classes:
             return super().wildest(scene)
