@@ -13,7 +13,7 @@ from bvtui.views.common.text import spelling_for
 from bvtui.views.headless import Computation
 from bvtui.views.wording import wording
 
-INTERRUPTED = 130
+INTERRUPTED = 130  # 128 + SIGINT, the shell's exit status for Ctrl+C
 
 
 def show(text: str) -> None:
@@ -22,7 +22,10 @@ def show(text: str) -> None:
 
 
 def end_quietly_on_a_closed_pipe() -> None:
-    """As any tool does before `| head`. Not while fitting, when the pipe could be that of a process that has died."""
+    """Let SIGPIPE end the process silently, as `| head` expects.
+
+    Call this only after fitting: until then, the broken pipe could be that of a worker process that has died.
+    """
     if hasattr(signal, "SIGPIPE"):
         signal.signal(signal.SIGPIPE, signal.SIG_DFL)
 
@@ -32,7 +35,7 @@ def say(message: str) -> None:
 
 
 def compute(computation: Computation, limit: bool) -> bool:
-    """Run it, with a bar on stderr once that turns out to be long. False if Ctrl+C stopped it."""
+    """Run the computation, with a progress bar on stderr after half a second. False if Ctrl+C stopped it."""
     started = shown = time.monotonic()
     total, noun = computation.total, _noun(computation)
     try:

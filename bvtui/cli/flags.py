@@ -91,7 +91,7 @@ def pin_from(pairs: tuple[str, ...]) -> dict[str, Any] | None:
 
 
 def load_estimator(source: str) -> Estimator:
-    """The current folder is searched only for a module that is not installed, since any import could run its files."""
+    """The current folder joins sys.path only if the module is not installed: any import could then run its files."""
     package = re.split("[.:]", source.strip())[0]
     if package.isidentifier() and package not in sys.modules and find_spec(package) is None:
         sys.path.append(str(Path.cwd()))

@@ -29,13 +29,13 @@ FIRST_STEPS = (
 
 class Command(click.Command):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        """The shell splits an expression at its spaces, which leaves its signs as words of their own."""
+        """Catch an unquoted expression: the shell splits it at spaces, leaving a lone + or - among the arguments."""
         if {"--truth", "--sigma", "--features", "--feature"} & set(args) and {"+", "-", "/", "^"} & set(args):
             raise click.UsageError('put an expression with spaces in quotes, as in --truth "x^2 + 1"', ctx)
         return super().parse_args(ctx, args)
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        """The screen's flags are a command's own where it has only a few of them."""
+        """List flags under HEADINGS. A command with only some screen or terminal flags lists those as its own."""
         options = [one for one in self.get_params(ctx) if isinstance(one, click.Option)]
         records = {str(one.name): record for one in options if (record := one.get_help_record(ctx))}
         sections = {}
@@ -61,7 +61,7 @@ class Group(Command, click.Group):
         return super().get_command(ctx, cmd_name)
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        """In the order in which they were added."""
+        """List the commands in the order in which they were added; click would sort them."""
         return list(self.commands)
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:

@@ -42,7 +42,7 @@ def _print_report(
             end_quietly_on_a_closed_pipe()
             charts(replace(scene, pilot=scene.result))
         found = report(scene)
-        for line in found.reading if format == "csv" else ():  # the other formats have a place for it
+        for line in found.reading if format == "csv" else ():  # CSV has no place for notes on the table
             say(line)
         show(format_report(found, format, _glyphs(values) == "ascii" or not carries_unicode(sys.stdout.encoding)))
     if not finished:
@@ -82,7 +82,7 @@ def remedies(**values: Any) -> None:
 @experiment_flags
 @flags(flag(FORMAT), flag(SETTING_OPTIONS["folds"]))
 def choose(**values: Any) -> None:
-    """Print how often cross-validation picks each row, and what that costs. Ctrl+C prints the result so far."""
+    """Print how often cross-validation picks each candidate, and what that costs. Ctrl+C prints the result so far."""
     _print_report(setup_from(values), values, limit=False, view="choose", reveal=True)
 
 

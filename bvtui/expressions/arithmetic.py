@@ -13,11 +13,11 @@ MAX_DEPTH = 40  # with MAX_OPERANDS, keeps every recursion over a tree within Py
 MAX_OPERANDS = 200
 E = number(math.e)
 PRODUCTS = {"*": "*", "/": "/", "//": "//", "%": "mod"}
-R_PRODUCTS = {"%%": "mod", "%/%": "//"}  # R takes these before * and /
+R_PRODUCTS = {"%%": "mod", "%/%": "//"}  # in R these bind tighter than * and /
 
 
 class Arithmetic(Cursor, ABC):
-    """Each rule reads as much as it can. From the loosest: sum, product, remainder, signed, power, operand."""
+    """A recursive-descent parser. Its rules, loosest first: sum, product, remainder, signed, power, operand."""
 
     def __init__(self, tokens: list[Token], dialect: str | None) -> None:
         super().__init__(tokens)
@@ -48,7 +48,7 @@ class Arithmetic(Cursor, ABC):
         return total
 
     def _after_e(self) -> bool:
-        """Whether an e was just read, whose exponent may have dropped to the line in pasting."""
+        """Whether the last token is an `e` that may have lost its superscript in pasting, as when e⁻ˣ becomes e-x."""
         return self.last == "e" and not self.peek(-1).marked and self.peek(-2).text not in ("^", "/")
 
     def product(self) -> Node:
@@ -67,7 +67,7 @@ class Arithmetic(Cursor, ABC):
             total = apply(operation, total, factor)
 
     def _implied_factor(self, previous: Node) -> Node:
-        if self.next == "number" and previous.name not in CONDITIONS:  # nobody squares (x > 0)
+        if self.next == "number" and previous.name not in CONDITIONS:  # (x > 0)2 cannot be a lost square
             if self.last == "number":
                 raise InputError("an operator is missing between two numbers")
             value = f"{self.peek().value:g}"
@@ -90,7 +90,7 @@ class Arithmetic(Cursor, ABC):
             raise InputError("% is ambiguous; write a percentage as 0.05, and a remainder as mod(a, b)")
 
     def _check_divisor(self, operation: str, divisor: Node) -> None:
-        """A factor may follow a divisor only where its end is plain, as in `1/sqrt(2) x` and `1/2 sin(x)`."""
+        """Refuse `1/2x`, where the divisor could be 2 or 2x. Its end is clear in `1/sqrt(2) x` and `1/2 sin(x)`."""
         if not self.juxtaposed() or self.next == "number":
             return
         if operation != "/":
@@ -143,7 +143,7 @@ class Arithmetic(Cursor, ABC):
         return apply("^", base, exponent)
 
     def _positive_part(self) -> Node:
-        """An operand, which may be marked as in (x - 1)_+."""
+        """An operand, with an optional positive-part suffix: (x - 1)_+ is max(x - 1, 0)."""
         self.operands += 1
         if self.operands > MAX_OPERANDS:
             raise InputError(f"it has more than {MAX_OPERANDS} parts")
@@ -154,7 +154,7 @@ class Arithmetic(Cursor, ABC):
         return value
 
     def _check_dialect(self, earlier: str, before: str) -> None:
-        """Given the two tokens before a power's base."""
+        """Refuse a^b^c and -x^2 where the dialect groups them differently, given the two tokens before the base."""
         negated = before == "-" and earlier not in ("number", "|", *LETTERS, *CLOSERS)
         if self.dialect and (before == "^" or (negated and earlier == "^")):
             raise InputError(f"{self.dialect} reads a^b^c as (a^b)^c; write that, or a^(b^c)")
@@ -162,7 +162,7 @@ class Arithmetic(Cursor, ABC):
             raise InputError("Excel reads -x^2 as (-x)^2; write that, or -(x^2)")
 
     def _check_exponent(self, base: Node, exponent: Node, texts: list[str]) -> None:
-        """An exponent without brackets may have been meant to take in what follows."""
+        """Refuse an unbracketed exponent that may have been meant to include what follows: e^2x, x^1/2, e^-x/2."""
         signed = texts[0] in ("+", "-")
         body = texts[1:] if signed else texts
         if texts[0] in OPENERS:

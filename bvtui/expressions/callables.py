@@ -13,15 +13,15 @@ from bvtui.arrays import Array
 from bvtui.errors import InputError
 from bvtui.expressions.vocabulary import NO_NOISE
 
-FEWEST_CHECKED = 4
+FEWEST_CHECKED = 4  # points; `_checked_values` evaluates a quarter of them separately
 
 
 @dataclass(unsafe_hash=True)
 class PythonFunction:
-    """Equal only to its own copies, so nothing cached outlives a change in what the function reads."""
+    """A user's callable. Each wrapping gets a new identity, so that caches miss if the globals it reads change."""
 
     function: Callable[..., Any] = field(compare=False)
-    option: str = field(compare=False)  # which takes the blame
+    option: str = field(compare=False)  # the option that errors name
     identity: uuid.UUID = field(default_factory=uuid.uuid4)
     checked: bool = field(default=False, compare=False)
 
@@ -30,7 +30,7 @@ class PythonFunction:
         return f"{name if name.isidentifier() else 'f'}(x)"
 
     def __call__(self, x: Array) -> Array:
-        """x is (inputs, *shape). It is checked on its first points, since it may be undefined anywhere else."""
+        """x is (inputs, *shape). The checks use the first real call's points, as made-up ones may be out of domain."""
         points = x.ravel() if len(x) == 1 else x.reshape(len(x), -1).T
         y = self._values(points) if self.checked or len(points) < FEWEST_CHECKED else self._checked_values(points)
         return y.reshape(x.shape[1:])
@@ -58,6 +58,7 @@ class PythonFunction:
         return np.reshape(self.function(padded), len(padded))[: len(points)]
 
     def _checked_values(self, points: Array) -> Array:
+        """The values, unless the function is random or its value at one x depends on the other x in the call."""
         numpy_state, python_state = np.random.get_state(), random.getstate()  # noqa: NPY002
         y = self._values(points)
         part = slice(len(points) // 2, len(points) * 3 // 4)
@@ -76,7 +77,7 @@ class PythonFunction:
 
 
 def _agree(first: Array, second: Array, tolerance: float) -> bool:
-    """To within a share of the values' spread, and rounding; a batch's size can change how a network rounds."""
+    """Equal within `tolerance` × the values' range. Not exactly: a neural network's rounding varies with batch size."""
     finite = first[np.isfinite(first)]
     spread = float(np.ptp(finite)) if finite.size else 0.0
     return np.allclose(first, second, rtol=tolerance / 100, atol=tolerance * spread, equal_nan=True)

@@ -7,7 +7,7 @@ from bvtui.expressions.vocabulary import CONSTANTS, FUNCTIONS
 
 OPENERS, CLOSERS = ("(", "[", "{"), (")", "]", "}")
 LETTERS = ("x", *CONSTANTS)
-OPERANDS = frozenset(("number", "frac", *LETTERS, *OPENERS, *FUNCTIONS))  # the tokens that start one
+OPERANDS = frozenset(("number", "frac", *LETTERS, *OPENERS, *FUNCTIONS))  # tokens that start an operand
 END = Token("end")
 UNCLEAR_BARS = "it is not clear how its bars pair up; write abs(...) for a size, and 'or' between conditions"
 
@@ -46,7 +46,7 @@ class Cursor:
             return 0
         bars, depth = 0, 0
         for token in self.tokens[self.at :]:
-            if token.text in CONDITIONS:  # up to here, the bars of sizes come in pairs
+            if token.text in CONDITIONS:  # bars of |...| come in pairs, so an odd count means the first is `or`
                 if bars % 2:
                     return 1
                 return 2 if self.peek(1).text == "|" and not self.peek(1).spaced else 0

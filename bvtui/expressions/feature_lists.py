@@ -35,7 +35,7 @@ def parse_features(text: str) -> list[Function]:
         raise InputError(f"{quote(text)} is ambiguous; put commas between features, and * in a product")
     if "0" in items and re.search("(?<![0-9.])0,[0-9]", text):
         raise InputError(f"{quote(text)} has 0 as a feature; decimals take a point, not a comma")
-    head = {"Excel": "=", "MATLAB": "@(x) "}.get(dialect(text) or "", "")  # each item is in the list's language
+    head = {"Excel": "=", "MATLAB": "@(x) "}.get(dialect(text) or "", "")  # makes each item parse in the list's dialect
     runs: list[list[Function]] = [[]]
     for item in items:
         if item == GAP:
@@ -51,7 +51,7 @@ def parse_features(text: str) -> list[Function]:
 
 
 def read_together(features: Sequence[Function]) -> tuple[Function, ...]:
-    """The x2 of `x1, x2` is an input, and that of `x, x2` has lost its superscript."""
+    """Settle a doubtful `x2` from the whole list: an input in `x1, x2`, but refused as a flattened x² in `x, x2`."""
     if any((feature.names_inputs or feature.over_all) and not feature.ambiguous for feature in features):
         return tuple(replace(feature, ambiguous=None) for feature in features)
     doubts = [feature.ambiguous for feature in features if feature.ambiguous]
@@ -78,10 +78,10 @@ def _depths(text: str) -> Iterator[int]:
 
 @dataclass(frozen=True)
 class Pattern:
-    """A term in which some numerals stand for a counter."""
+    """A template for the terms of a series: in `sin(5x)`, the 5 can stand for a counter."""
 
-    pieces: tuple[str, ...]  # text and numerals by turns
-    places: tuple[int, ...]  # the pieces that count
+    pieces: tuple[str, ...]  # the term's text, split so that the odd indices are numerals
+    places: tuple[int, ...]  # indices of the numerals that the counter replaces
 
     def term(self, counter: Decimal) -> Function:
         pieces = list(self.pieces)
@@ -91,7 +91,7 @@ class Pattern:
         return parse_function("".join(pieces), "features")
 
     def counter(self, term: Function) -> Decimal | None:
-        """The value that gives this term, in which 0 and 1 may be unwritten."""
+        """The counter that gives this term, or None. It may be unwritten: for x^k, `x` is k = 1 and `1` is k = 0."""
         written = NUMERAL.split(term.text)[self.places[0] : self.places[0] + 1]
         for numeral in (*written, "1", "0"):
             counter = Decimal(numeral.translate(PLAIN_DIGITS))
@@ -103,7 +103,7 @@ class Pattern:
         return None
 
     def counters(self, terms: Sequence[Function]) -> Iterator[Decimal]:
-        """Those of the first terms, up to one that does not fit."""
+        """The counter of each term in turn, stopping at the first term that does not match this pattern."""
         for term in terms:
             if (counter := self.counter(term)) is None:
                 return
@@ -119,14 +119,15 @@ def _patterns(term: Function) -> Iterator[Pattern]:
 
 
 def _between(before: list[Function], after: list[Function], ended: Function | None) -> list[Function]:
-    """The terms that the dots leave out. `ended` is the term that closed the dots before these."""
+    """The terms that the dots stand for. `ended` is the first term after the previous dots, if there were any."""
     if not before or not after:
         raise InputError("dots need a term on each side, as in '1, x, ..., x^5'")
     for width in range(min(WIDEST_GROUP, len(before), len(after)), 0, -1):
-        # One more term of another kind, as in sin(x), cos(x), ..., cos(5x), may or may not belong to the series.
+        # One term before the dots is enough only if the term before it cannot be part of the series. In sin(x), cos(x),
+        # ..., cos(5x) the sines may or may not go on, so that list is refused.
         lead = before[-width - 1] if len(before) > width else None
-        alone = lead is None or lead.constant or lead.source == X or lead is ended
-        columns = [_series(before[::-1][width - 1 - i :: width], after[i], alone) for i in range(width)]
+        one_is_enough = lead is None or lead.constant or lead.source == X or lead is ended
+        columns = [_series(before[::-1][width - 1 - i :: width], after[i], one_is_enough) for i in range(width)]
         filled = [column for column in columns if column is not None]
         if len(filled) == width and len(set(map(len, filled))) == 1:
             return [term for group in zip(*filled, strict=True) for term in group]
@@ -134,14 +135,14 @@ def _between(before: list[Function], after: list[Function], ended: Function | No
     raise InputError(f"{span} is ambiguous; give two terms before the dots, and a last one that their step reaches")
 
 
-def _series(earlier: Sequence[Function], last: Function, alone: bool) -> tuple[Function, ...] | None:
-    """The terms between `earlier`, which runs backwards, and `last`, if there is just one way to fill them in."""
+def _series(earlier: Sequence[Function], last: Function, one_is_enough: bool) -> tuple[Function, ...] | None:
+    """The terms between earlier[0] and `last`, or None unless just one series fits. `earlier` is latest first."""
     readings = set()
     for pattern in (*_patterns(last), *_patterns(earlier[0])):
         end, counters = pattern.counter(last), list(pattern.counters(earlier))
-        if end is None or not counters or (len(counters) == 1 and not alone):
+        if end is None or not counters or (len(counters) == 1 and not one_is_enough):
             continue
-        if len(counters) > 2 and earlier[len(counters) - 1].constant:  # the 1 of 1, x, x^3, ..., x^9
+        if len(counters) > 2 and earlier[len(counters) - 1].constant:  # the 1 in 1, x, x^3 is an intercept
             counters.pop()
         if step := _step(counters, end):
             count = int((end - counters[0]) / step)
@@ -151,11 +152,12 @@ def _series(earlier: Sequence[Function], last: Function, alone: bool) -> tuple[F
 
 
 def _step(counters: list[Decimal], end: Decimal) -> Decimal | None:
-    """The even step that leads from the counters, latest first, to the end."""
+    """The constant step that continues `counters` (latest first) to `end`, or None. A lone counter steps by ±1."""
     start = counters[0]
     steps = {later - earlier for later, earlier in itertools.pairwise(counters)}
     if not steps:
-        in_multiples = start > 1 and int(end) % int(start) == 0 and end > start  # x^2, ..., x^10
+        # In x^2, ..., x^10 the step could be 1 or 2.
+        in_multiples = start > 1 and int(end) % int(start) == 0 and end > start
         if start != int(start) or in_multiples:
             return None
         steps = {Decimal(1).copy_sign(end - start)}

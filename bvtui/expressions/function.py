@@ -27,13 +27,13 @@ class Function:
 
     text: str = field(compare=False)
     source: Node | PythonFunction
-    ambiguous: str | None = field(default=None, compare=False)  # why to refuse it, unless inputs were asked for
+    ambiguous: str | None = field(default=None, compare=False)  # the refusal to give if x2 turns out not to be an input
 
     def __str__(self) -> str:
         return self.text
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """An expression travels as its text, since a long sum is too deep a tree for pickle."""
+        """Pickle an expression as its text, since the tree of a long sum would exceed pickle's recursion limit."""
         return (_reread, (self.text, self.ambiguous)) if self.serialisable else (Function, (self.text, self.source))
 
     @property
@@ -55,7 +55,7 @@ class Function:
 
     @property
     def names_inputs(self) -> bool:
-        """Whether it uses x1, x2…"""
+        """Whether the expression uses numbered inputs: x1, x2…"""
         return any(node != X for node in self._nodes("x"))
 
     @property
@@ -77,7 +77,7 @@ class Function:
         return isinstance(self.source, Node) and is_analytic(self.source)
 
     def __call__(self, x: Array) -> Array:
-        """Its values for one input."""
+        """Evaluate a function of a single input, elementwise."""
         return self.at(x[np.newaxis])
 
     def at(self, x: Array) -> Array:
@@ -91,14 +91,14 @@ class Function:
             # 0/0 at a single point, as in sin(x)/x, takes the value on which both sides agree.
             y, holes = y.copy(), np.isnan(y)
             gaps = x[:, holes]
-            slant = np.sqrt(np.arange(1, len(x) + 1))[:, np.newaxis]  # leaves a line such as x1 = x2
+            slant = np.sqrt(np.arange(1, len(x) + 1))[:, np.newaxis]  # unequal steps, to get off x1 = x2
             nudge = 1e-9 * (1 + abs(gaps)) * slant
             left, right = self._raw(gaps - nudge), self._raw(gaps + nudge)
             y[holes] = np.where(np.isclose(left, right, atol=1e-6), right, np.nan)
         return y
 
     def finite_at(self, x: Array, option: str) -> Array:
-        """Like `at`, but the values have to be finite; `option` takes the blame."""
+        """Evaluate as `at` does, but refuse NaN and infinity with an error that names `option`."""
         y = self.at(x)
         if not np.isfinite(y).all():
             raise BadValueAtPoint(f"{quote(self)} is not finite at x = {place(x, ~np.isfinite(y))}", option)
@@ -111,7 +111,7 @@ class Function:
 
 
 def place(x: Array, chosen: np.ndarray) -> str:
-    """The first chosen point, for a message."""
+    """The coordinates of the first point where the mask `chosen` is true, as text for a message."""
     point = x[:, chosen][:, 0]
     return ", ".join(f"{value:.6g}" for value in point[:4]) + (", …" if len(point) > 4 else "")
 

@@ -56,7 +56,7 @@ def _join(operation: str, *sides: Node) -> Node:
 class Grammar(Arithmetic):
     def __init__(self, tokens: list[Token], dialect: str | None) -> None:
         super().__init__(tokens, dialect)
-        self.open: list[int] = []  # where the brackets and bars that are still open stand
+        self.open: list[int] = []  # token positions of the unclosed brackets and bars
         self.bars_may_nest = False  # an earlier closing bar could be read as an opening one
 
     def expression(self) -> Node:
@@ -116,7 +116,7 @@ class Grammar(Arithmetic):
         """`0 < x < 1` is a chain, but `x>0 + x>1` was meant as two conditions."""
         one_way = len({test[0] for test in tests}) == 1
         run_together = sum(map(varies, sides)) > 1 and any(token.text in ("+", "-", "*") for token in middle)
-        nested = any(node.name in COMPARISONS for side in sides[1:-1] for node in walk(side))  # doubles at each level
+        nested = any(node.name in COMPARISONS for side in sides[1:-1] for node in walk(side))  # would double the tree
         if not one_way or run_together or nested:
             raise InputError("its comparisons run together; bracket each one, as in (x > 0) + (x > 1)")
 
@@ -230,7 +230,7 @@ class Grammar(Arithmetic):
         return apply("^", value, power) if power else value
 
     def _function_power(self, name: str) -> Node:
-        """The 2 of sin^2(x)."""
+        """Read the exponent in sin^2(x). It must be a positive number: sin^-1 could mean asin or 1/sin."""
         if self.next in ("number", *OPENERS):
             power = self._inner_operand()
             if power.name == "number" and power.value > 0 and (self.next in OPERANDS or self.next == "|"):
@@ -240,7 +240,7 @@ class Grammar(Arithmetic):
         raise InputError(f"{name} needs brackets, as in {name}(x) or {name}(x)^2")
 
     def _bare_argument(self, function: Token) -> Node:
-        """That of `sin x`, `sin 2πx` or `log |x|`, where nothing that follows could belong to it."""
+        """The unbracketed argument in `sin x`, `sin 2πx` or `log |x|`. Refused if what follows could be part of it."""
         name = function.text
         if self.next not in OPERANDS and self.next != "|":
             raise InputError(f"{name} needs brackets, as in {name}(x)")

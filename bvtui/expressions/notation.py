@@ -11,13 +11,13 @@ from bvtui.expressions.vocabulary import MAX_INPUTS, NO_NOISE, ONE_AT_A_TIME, lo
 
 class Token(NamedTuple):
     text: str  # a name, an operator, a bracket or "number"
-    spaced: bool = False  # from the token before it
-    marked: bool = False  # by a backslash, a subscript or a module's name, so it did not lose its layout in a PDF
-    value: float = 0.0  # of a number; for "x", which input it is, or 0 for plain x
+    spaced: bool = False  # whether a space comes before this token
+    marked: bool = False  # has a backslash, subscript or module prefix, so is not flattened text from a PDF
+    value: float = 0.0  # a number's value; for "x", the number of the input, or 0 for plain x
     through: int = 0  # the last input of a span such as x1..x5
 
 
-# What surrounds an expression
+# Text around an expression that `unwrap` strips: comments, quotes, and heads such as `y =` or `lambda x:`
 COMMENT = re.compile(r"#.*|; *%.*")
 WRAPPER = re.compile(r"""\\\[(.*)\\\]|\\\((.*)\\\)|"([^"]*)"|'([^']*)'|`([^`]*)`|\{([^{}]*)\}""")
 VARIABLES = r"(?:x|x_?[1₁](?: ?, ?(?:x_?[0-9₀-₉]+|\.\.\.|…))*)"
@@ -138,7 +138,7 @@ def unwrap(text: str) -> str:
 
 
 def dialect(text: str) -> str | None:
-    """The language that the text plainly comes from, if that language reads some things in its own way."""
+    """The source language, if it is plainly Excel or MATLAB. Both read some notation, such as a^b^c, differently."""
     if text.lstrip().startswith("="):
         return "Excel"
     return "MATLAB" if MATLAB.search(COMMENT.sub("", text)) else None
@@ -163,7 +163,7 @@ def _flatten(text: str) -> str:
         return text
     visible = "".join(character for character in text if unicodedata.category(character) != "Cf")
     parts = []
-    for style, run in itertools.groupby(visible.translate(LOOKALIKES), _style):
+    for style, run in itertools.groupby(visible.translate(LOOKALIKES), _script_tag):
         typed = "".join(run)
         flat = unicodedata.normalize("NFKC", typed).translate(LOOKALIKES)
         if style == "<super>":
@@ -175,7 +175,8 @@ def _flatten(text: str) -> str:
     return "".join(parts)
 
 
-def _style(character: str) -> str:
+def _script_tag(character: str) -> str:
+    """Unicode's decomposition tag, such as "<super>" for ², "<sub>" for ₂ or "<fraction>" for ½."""
     return unicodedata.decomposition(character).partition(">")[0] + ">"
 
 
@@ -224,7 +225,7 @@ def _subscripted(first: int, through: int | None) -> Token:
 
 
 def doubtful_input(tokens: list[Token]) -> str | None:
-    """What to say if x2 could be x² with its superscript lost, as it could unless other inputs are plainly meant."""
+    """A message if `x2` may be x² with its superscript lost. None if x1, x_2, sum or norm shows it is an input."""
     inputs = [token for token in tokens if token.text == "x" and token.value]
     plain = any(token.marked or token.value == 1 for token in inputs)
     if not inputs or plain or any(token.text in ("sum", "norm") for token in tokens):

@@ -20,7 +20,7 @@ class Grade(IntEnum):
 
 
 def is_analytic(tree: Node) -> bool:
-    if tree.name == "cbrt":  # only on its own: its square has a cusp
+    if tree.name == "cbrt":  # accepted only as the whole expression, since cbrt(x)^2 has a cusp
         return _linear(tree.arguments[0])
     return _grade(tree) > Grade.UNKNOWN
 

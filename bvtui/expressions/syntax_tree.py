@@ -73,15 +73,15 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
 }  # fmt: skip
 COMMUTATIVE = ("+", "*", "min", "max", "and", "or", "==", "!=")
 MIRRORED = {">": "<", ">=": "<="}
-NEUTRAL = {"+": ZERO, "-": ZERO, "*": ONE, "/": ONE, "^": ONE}  # as the second argument
+NEUTRAL = {"+": ZERO, "-": ZERO, "*": ONE, "/": ONE, "^": ONE}  # identity elements: a + 0 = a, a^1 = a
 
 
 def apply(name: str, *arguments: Node) -> Node:
-    """The operation in a standard form, so that `2x` equals `x*2`. No rewriting here changes a rounding."""
+    """Build a node in canonical form, so that `2x` equals `x*2`. No rewrite here changes a floating-point result."""
     if all(argument.name == "number" for argument in arguments):
         with np.errstate(all="ignore"):
             value = float(OPERATIONS[name](*(np.float64(argument.value) for argument in arguments)))
-        if not math.isnan(value):  # NaN would not equal itself
+        if not math.isnan(value):  # a NaN node would make two copies of one expression unequal
             return number(value)
     if name in MIRRORED:
         return Node(MIRRORED[name], arguments[::-1])
@@ -107,7 +107,7 @@ def varies(tree: Node) -> bool:
 
 
 def unsummed(tree: Node) -> set[Node]:
-    """The plain x and the spans that no sum in it takes up."""
+    """The plain `x` and span nodes of the tree that lie outside every sum."""
     if tree == X or tree.name == "span":
         return {tree}
     if tree.name == "sum":
@@ -116,14 +116,14 @@ def unsummed(tree: Node) -> set[Node]:
 
 
 def is_condition(tree: Node) -> bool:
-    """Whether it can only be 0 or 1."""
+    """Whether the tree's value can only be 0 or 1."""
     if tree.name == "*":
         return all(map(is_condition, tree.arguments))
     return tree.name in CONDITIONS or tree in (ZERO, ONE)
 
 
 def evaluate(tree: Node, x: Array) -> Any:
-    """x is (inputs, *shape). The value broadcasts to it, and keeps its first axis while anything is unsummed."""
+    """x is (inputs, *shape). A plain x or a span keeps the inputs axis until a sum removes it; x1 has only *shape."""
     if tree.name == "number":
         return np.float64(tree.value)
     if tree.name == "x":

@@ -19,7 +19,7 @@ SYNONYMS = {
     "double": "float", "logical_and": "and", "logical_or": "or", "logical_not": "not",
 }  # fmt: skip
 
-# Their nearest names are other functions, so they get a translation in place of a guess.
+# A "did you mean" would suggest the wrong function for these (sin for sind), so each has its own advice.
 SPELT_OUT = {
     **dict.fromkeys(("dnorm", "normpdf"), "the normal density is exp(-x^2/2)/sqrt(2 pi)"),
     **{f"{name}d": f"angles are in radians, so write {name}(pi x/180)" for name in ("sin", "cos", "tan")},
@@ -35,7 +35,7 @@ ONE_AT_A_TIME = "looks at every x at once, but a function sees one x at a time; 
 
 
 class Coefficient(InputError):
-    """A letter that stands for a number which is not given."""
+    """The expression has a symbolic coefficient, such as the a of `ax + 1`, where a number is needed."""
 
 
 def _extreme(name: str, *values: Node) -> Node:
@@ -89,7 +89,7 @@ def _of(name: str) -> Callable[[Node], Node]:
     return lambda x: apply(name, x)
 
 
-# Each builds a tree from its arguments' trees, and its signature says how many it takes.
+# Each function builds a tree from its arguments' trees. The parser reports a TypeError as a wrong argument count.
 FUNCTIONS: dict[str, Callable[..., Node]] = {name: _of(name) for name in UNARY} | {
     "log": _log,
     "ln": _of("log"),
@@ -119,7 +119,7 @@ NAMES = re.compile("|".join(["x[0-9]*", *sorted([*CONSTANTS, *FUNCTIONS, *SYNONY
 
 
 def split_word(word: str, raised: bool) -> list[str]:
-    """The names in a run of letters, such as `xsin`. A last `e` is a name only if it is `raised` to a power."""
+    """Split a run of letters, such as `xsin`, into names. `e` may only end a run, before a power (`raised`): xe^x."""
     if word in KEYWORDS:
         return [word]
     names: list[str] = NAMES.findall(word)

@@ -18,14 +18,15 @@ PIECE = re.compile(
 )
 ESCAPE = re.compile(r"\\(?:u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8}|[a-zA-Z]+|.)")
 VALID = re.compile(r'\\(?:[btnfr"\\\s]|u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8})')
-# \n and \t are in real use before words, so only known commands count; \b, \f and \r before a word are not.
+# LaTeX commands that are also valid TOML escapes. A real \n or \t often comes before a word, so only known commands
+# count there; \b, \f or \r before a word is taken to be LaTeX.
 COMMAND = re.compile(
     r"""\\(?:[bf][a-zA-Z]+ | r[a-z]+
     | n(?:abla|eq|eg|ot|otin|ewline|ewcommand|orm|oindent|onumber|ormalsize|olimits|[lg]eq|sim|[ew]arrow|subseteq)
     | t(?:heta|au|imes|ilde|anh?|o|op|frac|binom|r|t|ag|iny|herefore|hinspace|ext[a-z]*|riangle[a-z]*))""",
     re.VERBOSE,
 )
-SHORT_COMMANDS = (r"\nu", r"\ne", r"\ni")  # or a line that starts with u, e or i
+SHORT_COMMANDS = (r"\nu", r"\ne", r"\ni")  # LaTeX, or else a line break before u, e or i
 LINE_END = re.compile(r"(?:[.:;!?]|[^\W\d_]{2}|\\n)$")
 MATHS = re.compile(r"\$[^\s\d$][^$]{0,200}(?<!\s)\$")
 PROSE_KEYS = ("title", "caption", "ask")
@@ -33,14 +34,14 @@ SPACE_IN_EXPRESSION = re.compile(r"\\ne|\\r(?!ight|vert|floor|ceil)[a-z]+")
 
 
 class Mistake(NamedTuple):
-    step: int  # 0 before the first
+    step: int  # the number of the lesson's [[step]], or 0 above the first one
     key: str
     start: int
     escape: str
 
 
 def check_escapes(text: str, unread: Collection[str] = ()) -> None:
-    """Refuse the first such backslash. Under the keys in `unread`, only one that TOML itself would refuse."""
+    """Refuse a LaTeX backslash in double quotes. Under the `unread` keys, refuse only escapes invalid in TOML."""
     for mistake in _mistakes(text):
         if mistake.key not in unread or not VALID.match(mistake.escape):
             line = text.count("\n", 0, mistake.start) + 1
@@ -52,7 +53,7 @@ def check_escapes(text: str, unread: Collection[str] = ()) -> None:
 
 
 def keep_backslashes(text: str) -> str:
-    """Double each such backslash, so that it stays as typed. In an expression, "1 +\\ne" is a line break and e."""
+    """Double LaTeX backslashes so that TOML keeps them. In an expression, "1 +\\ne" stays a line break and e."""
     starts = [
         mistake.start
         for mistake in _mistakes(text)

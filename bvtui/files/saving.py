@@ -15,23 +15,23 @@ from bvtui.files.table_paths import table_files
 
 
 def spare_tables(path: Path, setups: Iterable[Setup]) -> None:
-    """Refuse the file of any of their tables, under whatever name."""
+    """Refuse to write to `path` if it is a table that one of the setups uses, even through a link."""
     experiments = [experiment for setup in setups for experiment in (setup.experiment, setup.pin) if experiment]
     for table in {file for experiment in experiments for file in table_files(experiment)}:
-        with suppress(OSError):  # one of them does not exist
+        with suppress(OSError):  # the path or the table does not exist, so they cannot be the same file
             if path.samefile(table):
                 raise InputError(f"{path} is your table, which is never written to; choose another name")
 
 
 def destination(text: str, suffix: str) -> Path:
-    """The file that a typed name means. The 3 of `sigma 0.3` is not taken for an extension."""
+    """The path for a typed name, with `suffix` added if it has no extension. The .3 of `sigma 0.3` is not one."""
     name = text.strip().strip("'\"")
     path = _plain_file(Path(name))
     return path if re.search(r"\.[A-Za-z]{1,5}$", name) else _plain_file(Path(f"{name}.{suffix}"))
 
 
 def _plain_file(path: Path) -> Path:
-    """Where it really is. A FIFO or a device is refused, since opening one can wait for ever."""
+    """The path with links resolved. A FIFO or a device is refused, since opening one can block for ever."""
     try:
         path = Path(os.path.realpath(path.expanduser()))
         with suppress(FileNotFoundError):
@@ -46,7 +46,7 @@ def _plain_file(path: Path) -> Path:
 
 
 def write(path: Path, data: bytes, replace: bool = False) -> None:
-    """Write all of it or none, so that a failure leaves any old file whole. Raises FileExistsError unless told."""
+    """Write atomically, so that a failure leaves any old file whole. Raises FileExistsError unless `replace`."""
     path = _plain_file(path)
     claimed = False
     try:

@@ -48,7 +48,10 @@ def command(setup: Setup) -> str:
 
 
 def _length_at_best(words: list[str], preset: Preset, experiment: Experiment) -> float:
-    """Found without building the preset, which can be slow. What it sets needs no flag, or else needs one to undo."""
+    """A lower bound on the length of a command that starts from `preset`, which can be slow to build.
+
+    An option that the preset already sets correctly needs no flag; one that it sets differently needs a flag.
+    """
     if experiment.estimator or preset.options.get("data") != experiment.get("data"):
         return math.inf
     shared = {"--" + name.replace("_", "-"): _has(experiment, name, value) for name, value in preset.options.items()}
@@ -79,7 +82,7 @@ def _words(setup: Setup, preset: str) -> list[str]:
             raise InputError(f"no flag takes back the preset's {name}")
         words += [f"--{name}"] if value is True else [f"--{name}", SETTING_OPTIONS[name].kind.text(value)]
     if pin := setup.pin:
-        # A pin that differs in nothing still has to name something.
+        # --pin needs a NAME=VALUE, so a pin that equals the experiment repeats the seed.
         for name, value in (differences(pin, change(start.experiment, options)) or {"seed": pin.get("seed")}).items():
             if pin.estimator and name == "model":
                 words += ["--pin", f"estimator={pin.estimator.prototype.source}"]
@@ -122,7 +125,7 @@ def to_toml(table: dict[str, Any]) -> str:
 
 
 def experiment_toml(setup: Setup, path: Path = Path("here.toml")) -> str:
-    """For a file at this path. Every option is written out, so that the file does not lean on defaults."""
+    """The setup as TOML, with table paths relative to `path`. Every option is written, in case defaults change."""
     check_serialisable(setup, "A file")
     options = describe(setup.experiment)
     document = {"version": FORMAT_VERSION, **settings_table(setup), "experiment": for_folder(options, folder_of(path))}

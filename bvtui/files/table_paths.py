@@ -13,13 +13,13 @@ PATH_OPTIONS = ("data", "test")
 
 
 def _is_path(text: str) -> bool:
-    """The engine reads a bundled table, and refuses a URL."""
+    """Whether the text names a local file, and not a bundled table, a URL, "auto" or "none"."""
     word = text.strip().lower()
     return word not in ("", "auto", "none") and not word.startswith(PREFIX) and "://" not in word
 
 
 def _located(text: str, folder: Path) -> Path:
-    """Only the folder is resolved, since the name of a link says what kind of table it is."""
+    """An absolute path. A link in the last part is not followed, since its own extension picks the reader."""
     path = folder / os.path.expanduser(text.strip())  # noqa: PTH111  (Path.expanduser raises on an unknown user)
     return Path(os.path.realpath(path.parent), path.name)
 
@@ -33,7 +33,7 @@ def folder_of(file: Path) -> Path:
 
 
 def from_folder(options: Mapping[str, Any], folder: Path) -> dict[str, Any]:
-    """The options of a file that lies in this folder, for use here."""
+    """Options read from a file in `folder`, with their table paths made usable from the current folder."""
     found = dict(options)
     for name in PATH_OPTIONS:
         text = options.get(name, "")
@@ -48,7 +48,7 @@ def from_folder(options: Mapping[str, Any], folder: Path) -> dict[str, Any]:
 
 
 def for_folder(options: Mapping[str, Any], folder: Path) -> dict[str, Any]:
-    """The options as a file in this folder has to hold them."""
+    """Options to write to a file in `folder`, with their table paths made relative to that folder."""
     written = dict(options)
     for name in PATH_OPTIONS:
         if _is_path(options.get(name, "")):

@@ -1,7 +1,7 @@
 """Files of format version 1, brought up to date as they are read.
 
-They were written for a reader that guessed where today's asks, so that `(x-2)2` was a product. Such text is rewritten
-to say what was guessed. Text that today's reader accepts stays as it is, and so does text that both refuse.
+Version 1's parser guessed at text that is now refused as ambiguous: `(x-2)2` was a product. Such text is rewritten
+to spell out the guess. Text that the current parser accepts stays as it is, and so does text that both refuse.
 """
 
 import ast
@@ -21,12 +21,12 @@ from bvtui.options.sweep import split_sweep
 
 
 def read_version1(text: str) -> dict[str, Any]:
-    """The current document, from text that is valid TOML."""
+    """Parse a version 1 file, which must be valid TOML, into a document of the current format."""
     return _upgraded(tomllib.loads(keep_backslashes(text)))
 
 
 def _upgraded(document: dict[str, Any]) -> dict[str, Any]:
-    """An experiment file, a lesson or one of its steps. Mistakes are left for the usual checks to name."""
+    """Upgrade an experiment file, a lesson or one step. Invalid values pass through, for the usual checks to report."""
     new = dict(document)
     for key, value in document.items():
         if key in ("experiment", "pin") and isinstance(value, dict):
@@ -60,7 +60,7 @@ def _option(key: str, value: Any) -> Any:
         return value if _numbers(ends) == ends else _numbers(ends)
     if name in ("x0", "x₀") and isinstance(value, str) and (key != "x0" or GROUPED.fullmatch(value.strip())):
         with suppress(InputError):
-            return parse_number(value)  # 1 000 was never a list of two
+            return parse_number(value)  # in version 1, "1 000" was a thousand, and not two coordinates
     return _number(value)
 
 
@@ -86,7 +86,7 @@ def _sweep(value: Any) -> Any:
 
 
 def _numbers(values: Any) -> Any:
-    """Each may be a range, LOW..HIGH:COUNT."""
+    """Upgrade a number or a list of numbers, any of which may be a range, LOW..HIGH:COUNT."""
     if isinstance(values, list):
         return [_numbers(value) for value in values]
     return "".join(map(_number, re.split(r"(\.\.|:)", values))) if isinstance(values, str) else values
@@ -168,7 +168,7 @@ def _ends_value(token: str) -> bool:
 
 
 def _bars(tokens: list[str]) -> list[str]:
-    """An even number of bars are all sizes, and each closes as soon as it can."""
+    """Rewrite |a| as abs(a), closing each bar as early as possible. With an odd count of bars, all mean `or`."""
     if tokens.count("|") % 2:
         return tokens
     out: list[str] = []
@@ -186,7 +186,7 @@ def _bars(tokens: list[str]) -> list[str]:
 
 
 def _calls(tokens: list[str]) -> list[str]:
-    """A function without brackets takes the one number or letter after it."""
+    """Add a call's missing brackets: `sin x` becomes sin(x). The argument is the one number or letter that follows."""
     out = []
     for before, token, after in zip(["", *tokens], tokens, [*tokens[1:], ""], strict=False):
         value_follows = after != ")" and _ends_value(after)
@@ -216,7 +216,7 @@ def _products(tokens: list[str]) -> list[str]:
 
 
 class _Plain(ast.NodeTransformer):
-    """Replaces the forms that today's reader would question even in Python's spelling."""
+    """Rewrites Python forms that the current parser may refuse, such as a % b, min(x) and chained comparisons."""
 
     def visit(self, node: ast.AST) -> Any:
         match self.generic_visit(node):
@@ -245,7 +245,7 @@ class _Plain(ast.NodeTransformer):
 
 
 def _joined(word: ast.boolop, sides: list[ast.expr]) -> ast.BoolOp:
-    """Any number but 0 counted as true."""
+    """Join with `and` or `or`. Version 1 took any nonzero number as true, so a plain value becomes `value != 0`."""
     conditions: list[ast.expr] = []
     for side in sides:
         is_condition = isinstance(side, ast.Compare | ast.BoolOp)

@@ -50,7 +50,7 @@ class Parameter(Kind):
 
 
 def comparable(value: Any) -> Any:
-    """The value as an experiment holds it."""
+    """The value in a form fit for a cache key: a list becomes a tuple, and 1.0 is kept distinct from 1."""
     if isinstance(value, float) and value.is_integer():
         return Real(value)
     return tuple(value) if isinstance(value, list) else value

@@ -35,7 +35,7 @@ def parse_number(value: object, whole: bool = False) -> float:
         number = math.nan
     if not math.isfinite(number):
         raise InputError(f"{quote(value)} is not a number")
-    return number + 0.0
+    return number + 0.0  # turns -0.0 into 0.0
 
 
 def _read_number(text: str, whole: bool) -> float:
@@ -59,6 +59,7 @@ def round_step(span: float) -> float:
 
 
 def tidy(value: float) -> float:
+    """Round away floating-point dust, so that 0.1 + 0.2 is 0.3."""
     return float(f"{value:.14g}")
 
 
@@ -82,7 +83,7 @@ class Kind:
 
 @dataclass(frozen=True)
 class Number(Kind):
-    """A number within limits. Keys move it by `unit` up to `even_to`, and by about a tenth of itself beyond."""
+    """A bounded number. Keys step it by `unit` up to `even_to`, and beyond that along `rungs` × powers of ten."""
 
     low: float
     high: float

@@ -22,8 +22,8 @@ class Option:
     sweepable: bool = False
     usual: tuple[Any, ...] = ()  # the values of a sweep that names only the option
     optional: bool = False  # None, typed as auto, leaves the value to be worked out
-    fallback: Any = None  # taken when its value was not given, and no longer suits
-    rare: bool = False  # it stays out of sight until it is used
+    fallback: Any = None  # replaces a value that the user did not give, when another change makes it invalid
+    rare: bool = False  # hidden on screen until it is set
     complexity_sign: int = 0  # +1 if raising it makes a model more flexible, and −1 if less
 
     @property
@@ -36,7 +36,7 @@ class Option:
 
     @property
     def attribute(self) -> str:
-        """Its name in Python."""
+        """The name as a Python identifier: `lambda` is a reserved word."""
         return "lam" if self.name == "lambda" else self.name
 
     def parse(self, value: object) -> Any:
@@ -48,7 +48,7 @@ class Option:
             raise InputError(error.reason + self._elsewhere(str(value)[:60]), self.name) from None
 
     def _elsewhere(self, text: str) -> str:
-        """The option that a refused value was probably meant for."""
+        """A hint to append to a refusal, naming the option that the value was probably meant for."""
         if self.name == "noise" and text[:1] in "0123456789.":
             return "; its size is the option sigma"
         if self.name == "model" and text.lower() == "ridge":
@@ -79,5 +79,5 @@ class Declared:
         return getattr(self, self.options[name].attribute)
 
     def at(self, name: str, value: Any) -> Self:
-        """The same but for one value, which is not checked."""
+        """A copy with one option changed. The new value is not validated."""
         return replace(self, **{self.options[name].attribute: value})

@@ -1,4 +1,4 @@
-"""Kinds of value that can differ from place to place, or from input to input."""
+"""Kinds of value that need not be one number: a function of x, or a number for each input."""
 
 import re
 from collections.abc import Iterable
@@ -32,7 +32,7 @@ class NumberOrFunction(Number):
 
 @dataclass(frozen=True)
 class Point(Number):
-    """One number for every input, or one for each."""
+    """A point's coordinates: one number shared by all inputs, or a list with one for each."""
 
     metavar = "N[,N...]"
 

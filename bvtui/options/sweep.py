@@ -24,7 +24,7 @@ class Sweep:
 
     @classmethod
     def of(cls, knob: str, values: Iterable[Any]) -> "Sweep":
-        """Numbers are put in order; other values keep theirs."""
+        """A sweep without duplicates. Numbers are sorted; other values keep their order."""
         unique = tuple(dict.fromkeys(values))
         if len(unique) > MAX_CANDIDATES:
             raise InputError(TOO_MANY, "sweep")
@@ -58,7 +58,7 @@ def is_number(value: object) -> bool:
 
 
 def spaced(low: float, high: float, whole: bool, count: int | None = None) -> list[float]:
-    """The values of LOW..HIGH: evenly spaced if the range is narrow, geometrically if it is wide."""
+    """The values of LOW..HIGH: every integer of a short range, geometric if HIGH/LOW ≥ 20, or else evenly spaced."""
     if whole and high - low < (count or MAX_LISTED):
         return list(range(int(low), int(high) + 1))
     start = 1 if whole and low == 0 else low
@@ -74,7 +74,7 @@ def spaced(low: float, high: float, whole: bool, count: int | None = None) -> li
 
 
 def split_sweep(value: object) -> tuple[str, object]:
-    """The knob and its unread values, from `degree=1..8`, `("degree", [1, 2])` or `{"degree": [1, 2]}`."""
+    """The knob and its unparsed values, from `degree=1..8`, `("degree", [1, 2])` or `{"degree": [1, 2]}`."""
     if isinstance(value, Sweep):
         return value.knob, value.values
     if isinstance(value, Mapping) and len(value) == 1:

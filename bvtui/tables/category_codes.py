@@ -11,7 +11,7 @@ from bvtui.tables.parsed_table import MAX_CLASSES, Column
 
 
 def used_levels(column: Column, rows: NDArray[np.bool_]) -> Column:
-    """These rows, in which nothing is missing, with codes only for the categories among them."""
+    """The column cut to `rows` (none of them missing), with unused categories dropped and the rest renumbered."""
     values = column.values if rows.all() else column.values[rows]
     if not column.levels:
         return replace(column, values=values)
@@ -47,7 +47,7 @@ def _as_levels(column: Column) -> Column:
 
 
 def recoded(column: Column, levels: tuple[str, ...], categories: tuple[object, ...]) -> Column:
-    """In the codes of another table's column, if that has any. A new category gets the next code."""
+    """Recode a test column to the training column's `levels`, if any. An unseen category gets the next free code."""
     if not levels:
         return column
     column = _as_levels(column)

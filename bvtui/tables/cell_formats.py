@@ -9,7 +9,7 @@ from bvtui.arrays import Array
 
 _SHEET_ERRORS = {"#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"}
 MISSING = {"", "na", "n/a", "n.a.", "nan", "<na>", "null", "\\n", "?", ".", "..", "-", "--", "–", "—", *_SHEET_ERRORS}
-# Among words, these can be categories.
+# "none", "missing" and "unknown" mean a missing value only among numbers; among words they can be categories.
 MISSING_NUMBER = {*MISSING, "none", "missing", "unknown"}
 
 CURRENCY = "$€£¥₹₩₽"
@@ -18,12 +18,13 @@ _GAPS = " '’\u00a0\u202f\u2009"
 
 def _number(point: str, group: str) -> re.Pattern[str]:
     point, group = re.escape(point), re.escape(group)
-    whole = rf"\d+|[1-9]\d{{0,2}}(?:[{group}{_GAPS}]\d{{3}})+|[1-9]\d?(?:{group}\d\d)+{group}\d{{3}}"  # 12,34,567 too
+    # Digits are ungrouped, grouped in threes, or grouped in the Indian way: 12,34,567.
+    whole = rf"\d+|[1-9]\d{{0,2}}(?:[{group}{_GAPS}]\d{{3}})+|[1-9]\d?(?:{group}\d\d)+{group}\d{{3}}"
     digits = rf"(?:(?:{whole})(?:{point}\d*)?|{point}\d+)(?:e[-+−]?\d+)?"
     sign, money, gap = "[-+−–]", f"[{CURRENCY}]", f"[{_GAPS}]*"
     after = f"(?:{gap}[%{CURRENCY}])?"
     signed = rf"(?:{sign}?(?:{money}{gap})?|{money}{gap}{sign}){digits}{after}"
-    owed = rf"(?:{money}{gap})?\({money}?{digits}{after}\){after}"  # an accountant's minus
+    owed = rf"(?:{money}{gap})?\({money}?{digits}{after}\){after}"  # accounting style: (12) is -12
     return re.compile(rf"{signed}|{owed}|{digits}-|{sign}?inf(?:inity)?", re.IGNORECASE | re.ASCII)
 
 
@@ -52,7 +53,7 @@ def is_word(text: str) -> bool:
 
 
 def decimal_mark(texts: Iterable[str]) -> str | None:
-    """The mark that most of the telling cells use. 1.5 and 1,234.5 tell; 12 and 1,234 do not."""
+    """The decimal mark by majority vote, or None on a tie. 1.5 and 1,234.5 vote; 12 and 1,234 fit either mark."""
     lead = 0
     for text in texts:
         lead += bool(NUMBER["."].fullmatch(text)) - bool(NUMBER[","].fullmatch(text))

@@ -1,4 +1,4 @@
-"""The usable rows of a table, as numbers, and the way back to the form in which they came."""
+"""The usable rows of a table as numbers, and their conversion back to the original types for a user's estimator."""
 
 from collections.abc import Hashable
 from dataclasses import dataclass, field
@@ -13,7 +13,7 @@ from bvtui.tables.parsed_table import library
 
 @dataclass(frozen=True)
 class Form:
-    """How one input came."""
+    """An input's original column label, dtype and categories."""
 
     label: Hashable
     dtype: Any
@@ -26,7 +26,7 @@ class Form:
         return np.fromiter(self.categories, dtype=object)[codes]
 
     def with_categories(self, categories: tuple[object, ...]) -> "Form":
-        """These begin with the present ones. A pandas Categorical would blank a value that its dtype lacks."""
+        """A copy whose categories extend these. The dtype is widened, or a Categorical would blank the new ones."""
         dtype = self.dtype
         if categories != self.categories and dtype.name == "category":
             dtype = type(dtype)(list(dict.fromkeys([*dtype.categories, *categories])), dtype.ordered)
@@ -35,7 +35,7 @@ class Form:
         return Form(self.label, dtype, categories)
 
     def holds(self, numbers: Array) -> bool:
-        """Whether the dtype keeps these values: a made-up 2.5 must not be cut to 2."""
+        """Whether the dtype can store these values exactly: a synthetic 2.5 in an int column must not be cut to 2."""
         if self.categories or self.dtype.kind == "f":
             return True
         with np.errstate(invalid="ignore"):
@@ -44,7 +44,7 @@ class Form:
 
 @dataclass(frozen=True, eq=False)
 class CleanTable:
-    """Nothing in it is writable, or shared with the caller."""
+    """The complete rows of a target and its inputs. The arrays are read-only, and never shared with the caller."""
 
     name: str  # for headings
     source: str | None  # what to put after --data to get it again; None for data from Python
@@ -67,11 +67,11 @@ class CleanTable:
         self.y.setflags(write=False)
 
     def original(self, rows: NDArray[Any]) -> Any:
-        """Those rows of the inputs as they came, for a user's estimator."""
+        """The inputs of the given rows in their original types, for a user's estimator."""
         return self.rebuild(self.numbers[rows])
 
     def rebuild(self, numbers: Array) -> Any:
-        """Rows like those of `numbers`, which may be made up, in the form in which the table came."""
+        """Convert (rows, inputs) numbers, real or synthetic, to the DataFrame or array type that the user gave."""
         if self.framed:
             return self._frame(numbers)
         if any(self.levels):

@@ -21,12 +21,12 @@ from bvtui.errors import quote
 from bvtui.tables import cell_formats
 from bvtui.tables.parsed_table import MAX_LEVELS, Column, Fault, library, tidy
 
-MOST_LABELS, MOST_ANSWERS = 20, 12
-SAMPLE = 200  # distinct values that are enough to tell a kind by
+MOST_LABELS, MOST_ANSWERS = 20, 12  # most distinct values for "grade 1, grade 2…" and "0, 1, 2, 3+" to be categories
+SAMPLE = 200  # distinct values examined to infer a column's type
 CURRENCY_CODE = re.compile(r"[A-Z]{3} |[A-Z]{1,2}\$")
-UNIT = re.compile(r"..+|[mgshklV°]")  # the a of 1a, 2a and 3a is none
+UNIT = re.compile(r"..+|[mgshklV°]")  # a lone letter must be a known unit: 1a, 2a, 3a are labels
 FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
-REGIONS = frozenset(("EMEA", "APAC", "LATAM"))
+REGIONS = frozenset(("EMEA", "APAC", "LATAM"))  # beside these, NA is North America and not a missing value
 OPEN_ENDED = re.compile(r"\d+ ?\+|\d+ or more|(?:[<>]=?|[≤≥]) ?\d+")
 DATES = "holds dates or times"
 
@@ -36,11 +36,11 @@ class Style:
     """What the rest of a table says about its cells."""
 
     mark: str | None = "."  # the decimal mark, where a column's own cells do not tell
-    typed: bool = False  # by people, into a file, so that 'North' and 'north ' are one category
+    typed: bool = False  # from a file, so perhaps typed by hand: 'North' and 'north ' are one category
 
 
 def read_series(series: Any, style: Style) -> Column:
-    """A column of a DataFrame."""
+    """Infer the type of a pandas Series, and convert it to a Column."""
     pd = library("pandas", "pandas", "data")
 
     dtype = series.dtype
@@ -58,7 +58,7 @@ def read_series(series: Any, style: Style) -> Column:
 
 
 def read_array(array: NDArray[Any]) -> Column:
-    """A column of an array, without pandas."""
+    """Infer the type of a 1-D array, and convert it to a Column without importing pandas."""
     if array.dtype.kind in "iuf":
         return _numbers(array.astype(np.float64), array.dtype)
     if array.dtype.kind in "mM":
@@ -104,7 +104,7 @@ def _categories(codes: NDArray[np.intp], cells: Sequence[object], dtype: Any) ->
 
 def _is_real(cell: Any) -> bool:
     if isinstance(cell, int):
-        return not isinstance(cell, bool) and abs(cell) < 1e300  # a longer one has no float, and is read as text
+        return not isinstance(cell, bool) and abs(cell) < 1e300  # a larger int may overflow a float
     return isinstance(cell, float | Decimal | numbers.Real)
 
 
@@ -226,7 +226,7 @@ class _Cells:
         missing = cell_formats.MISSING
         codes = all(re.fullmatch("[A-Z]{2}", name) for name in names if name) and self.written.sum() > 1
         if codes or REGIONS.intersection(names):
-            missing = missing - {"na"}  # among EU and AS, it is North America
+            missing = missing - {"na"}  # among region codes such as EU and AS, NA is North America
         usual: dict[str, str] = {}
         for i in np.argsort(-self.counts, kind="stable"):
             usual.setdefault(fold(names[i]), names[i])
@@ -241,5 +241,5 @@ class _Cells:
 
 
 def fold(name: str) -> str:
-    """What two spellings of a category share. Case is all that tells some short codes apart, such as Aa and AA."""
+    """A key that two spellings of a category share. Short codes keep their case, since Aa and AA can differ."""
     return _narrow(name).casefold().removesuffix(".") if len(name) > 2 or name.lower() == "no" else name

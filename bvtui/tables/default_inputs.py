@@ -12,7 +12,7 @@ IDENTIFIER = "looks like an identifier"
 CONSTANT = "has only one value"
 # The last word of a name that marks whole numbers as labels, even when they repeat.
 CODES = {"id", "uid", "uuid", "zip", "zipcode", "postcode", "phone"}
-# Those that do so when the numbers count the rows.
+# The last word of a name that marks a column as an identifier only if its whole numbers never repeat.
 COUNTERS = {
     *("#", "no", "nr", "num", "number", "index", "idx", "row", "rownames", "key", "code", "serial", "record"),
     *("obs", "observation", "case", "sample", "subject", "patient", "participant", "respondent", "student", "customer"),
@@ -24,7 +24,7 @@ def choose_inputs(table: ParsedTable, target: str) -> tuple[list[str], dict[str,
     known = ~table.columns[target].missing
     others = [name for name in table.columns if name != target]
     reasons = {name: why for name in others if (why := why_not(name, table.columns[name], known))}
-    if table.labels is None:  # an estimator knows an array's columns by their places
+    if table.labels is None:  # an array's constant columns stay, since an estimator picks columns by position
         reasons = {name: why for name, why in reasons.items() if why != CONSTANT}
     inputs = [name for name in others if name not in reasons]
     for name in list(inputs):
@@ -32,7 +32,9 @@ def choose_inputs(table: ParsedTable, target: str) -> tuple[list[str], dict[str,
             reasons[name] = IDENTIFIER
             inputs.remove(name)
     gaps = {name: table.columns[name].missing[known] for name in inputs}
-    lacking = sum(gaps.values(), np.zeros(known.sum(), dtype=int))  # for each row
+    lacking = sum(gaps.values(), np.zeros(known.sum(), dtype=int))  # missing inputs in each row
+    # A row with any missing input is dropped, so one sparse column could cost most of the table. While under half of
+    # the rows are complete, leave out the emptiest column, if it lacks at least a tenth of its values.
     for name in sorted(inputs, key=lambda name: -gaps[name].sum()):
         if len(inputs) == 1 or gaps[name].mean() < 0.1 or (lacking == 0).mean() >= 0.5:
             break
@@ -43,7 +45,7 @@ def choose_inputs(table: ParsedTable, target: str) -> tuple[list[str], dict[str,
 
 
 def why_not(name: str, column: Column, rows: np.ndarray) -> str:
-    """Why a column tells nothing about these rows, if so."""
+    """Why the column is useless as an input on the rows in the mask `rows`, or "" if it is usable."""
     if column.unusable:
         return column.unusable
     words = _words(name)
@@ -61,12 +63,12 @@ def why_not(name: str, column: Column, rows: np.ndarray) -> str:
         return "holds identifiers or free text" if is_text else ""
     if coded and _whole(values):
         return IDENTIFIER
-    # 20240131, a spreadsheet's count of days, or a count of seconds
+    # A date stored as a number is over 20,000: 20240131, a spreadsheet's day number (after 1954), or Unix time.
     return DATES if words[-1] in ("date", "datetime", "timestamp") and values.min() > 20_000 else ""
 
 
 def _counts_rows(name: str, column: Column, first: bool) -> bool:
-    """The name decides, since a year, a size or a dose can run 1, 2, 3… too."""
+    """Whether the column only numbers the rows. Its name must suggest so, since a dose can run 1, 2, 3… too."""
     nameless = re.fullmatch(r"column 1|Unnamed: 0(\.\d)?|\.\.\.1", name) is not None
     if column.levels or not (nameless or _words(name)[-1] in COUNTERS):
         return False

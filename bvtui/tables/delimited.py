@@ -13,7 +13,7 @@ from bvtui.tables.layout import HEAD, Grid, Layout, find_layout, usual_width
 from bvtui.tables.parsed_table import MAX_ROWS, check_size, library
 
 SEPARATORS = "\t;,| "  # the earlier wins a tie
-SEVERAL = re.compile(r"[\t;,|]|^[-+\d.]+ +[-+\d. ]+$")
+SEVERAL = re.compile(r"[\t;,|]|^[-+\d.]+ +[-+\d. ]+$")  # a cell that looks like several, left unsplit
 LONGEST_LINE = 1_000_000
 CHUNK = 1_000_000  # cells; pandas's own chunks save as much memory, but warn of mixed types
 NO_MARK = "\x01"  # as the decimal mark, makes pandas leave 1.234 and 1,234 as text
@@ -23,13 +23,14 @@ NOT_TEXT = "is not UTF-8 text; save it as 'CSV UTF-8' or as xlsx"
 
 @dataclass(frozen=True, eq=False)
 class Body:
-    """The rows under a header, not yet read for what they hold."""
+    """A file's data rows as raw cells, before the columns' types are inferred."""
 
     frame: Any  # its index is the row's number in the file
     header: list[str] | None
     mark: str | None  # the decimal mark
     notes: tuple[str, ...]
-    least_cells: int = 0  # of a row, where spaces separate them and so a gap cannot be placed
+    # In a space-separated file, the cells that each row must have, since a missing one would shift the rest.
+    least_cells: int = 0
 
 
 def read_delimited(path: Path, name: str) -> Body:
@@ -66,7 +67,7 @@ def _read(file: TextIO, path: Path, name: str) -> Body:
     columns = range(max([width, *map(len, sample)]))
     missing = {j: NOT_AVAILABLE if j in layout.numeric else [""] for j in columns}
     if separator == " ":
-        missing[width - 1] = [""]  # so that a gap there shows a short row
+        missing[width - 1] = [""]  # NaN in the last column then means a short row, and never a typed NA
     frame = _parse(
         file,
         name,
@@ -81,13 +82,13 @@ def _read(file: TextIO, path: Path, name: str) -> Body:
 
 
 def _mark(cells: list[str], separator: str) -> str | None:
-    """Where no cell tells, 1.234 has a point. Semicolons cast doubt on that, and so does a comma in a number."""
+    """The decimal mark. If no cell settles it, a point; or None (unknown) if `;` or `,` hints at decimal commas."""
     doubt = separator == ";" or (separator != "," and any("," in cell for cell in cells))
     return decimal_mark(cells) or (None if doubt else ".")
 
 
 def _check_widths(name: str, rows: Grid, start: int, width: int) -> None:
-    """Only a remark under the table may be wider than it."""
+    """Refuse a row with more than `width` cells, unless it lies under the table and has no numbers (a remark)."""
     last = max((i for i, row in enumerate(rows) if any(row[1:]) and not any(row[width:])), default=len(rows))
     for i, row in enumerate(rows):
         if any(row[width:]) and (i < last or any(map(is_number, row))):
@@ -130,12 +131,12 @@ def _split(lines: list[str], separator: str) -> tuple[Grid, list[int]]:
             grid.append([cell.strip() for cell in row])
             ends.append(reader.line_num)
     except csv.Error:
-        pass  # an endless cell, which pandas will report with its row
+        pass  # an unclosed quotation mark; pandas will report it later, with its row number
     return grid, ends
 
 
 def _merit(grid: Grid) -> float:
-    """The right separator gives rows of one length, and cells that do not look like several."""
+    """Score a separator: the share of rows with the usual width, plus the share of cells that look fully split."""
     width = usual_width(grid)
     if width < 2:
         return 0
@@ -147,7 +148,10 @@ def _merit(grid: Grid) -> float:
 
 
 def _whole_header(layout: Layout, grid: Grid, separator: str) -> list[str] | None:
-    """R's write.table leaves the row names out of the header. Among commas, an extra cell is more likely a slip."""
+    """The header, without numpy's leading #, and with a blank name added for the row names of R's write.table.
+
+    A comma-separated header is left alone, since an extra cell there is more likely a mistake.
+    """
     rows = [row for row in grid[layout.start :] if any(row)]
     if separator == "," or not layout.header or not rows:
         return layout.header
@@ -158,7 +162,7 @@ def _whole_header(layout: Layout, grid: Grid, separator: str) -> list[str] | Non
 
 
 def _count_lines(path: Path) -> int:
-    """Stops soon after the limit."""
+    """Count the file's lines, giving up at about twice MAX_ROWS so that a huge file is refused quickly."""
     lines = 0
     with path.open("rb") as file:
         while lines < 2 * MAX_ROWS and (block := file.read(1 << 22)):

@@ -30,10 +30,11 @@ def read_file(source: str) -> ParsedTable:
 
 @lru_cache(maxsize=2)  # a training table and its test table
 def _read(source: str, path: Path, version: tuple[int, ...]) -> ParsedTable:
+    """`version` is only a cache key, so that a file is read again once it has changed."""
     name = tidy(path.name)
     body = read_workbook(path, name) if path.suffix.lower() in SUFFIXES else read_delimited(path, name)
     style = Style(body.mark, typed=True)
-    frame, asides = without_non_data_rows(body.frame, body.header, style)
+    frame, skipped_notes = without_non_data_rows(body.frame, body.header, style)
     if frame.empty:
         raise InputError(f"{name} has no rows under its header", "data")
     if body.least_cells and (short := frame[frame[body.least_cells - 1].isna()]).size:
@@ -44,7 +45,7 @@ def _read(source: str, path: Path, version: tuple[int, ...]) -> ParsedTable:
     kept = [j for j in frame.columns if header.get(j) or frame[j].notna().any()]
     labels = [header.get(j, "") for j in kept]
     names = distinct_names(labels)
-    notes = [*body.notes, *asides]
+    notes = [*body.notes, *skipped_notes]
     if renamed := [new for new, old in zip(names, labels, strict=True) if header and new != tidy(old)]:
         notes.append(f"Blank or repeated names became {listing(renamed)}.")
     columns = {name: read_series(frame[j], style) for name, j in zip(names, kept, strict=True)}

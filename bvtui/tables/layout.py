@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from bvtui.tables.cell_formats import AMOUNT, DATE, MISSING_NUMBER, NUMBER, decimal_mark, is_number, is_word, to_numbers
 
-HEAD = 200  # rows that are looked at
+HEAD = 200  # rows at the top of a file that are searched for the header
 
 Grid = list[list[str]]  # cells without spaces round them
 
@@ -14,7 +14,7 @@ Grid = list[list[str]]  # cells without spaces round them
 @dataclass(frozen=True)
 class Layout:
     header: list[str] | None
-    start: int  # the rows before the data
+    start: int  # index of the first row of data
     numeric: list[int]  # the columns that are mostly numbers
     notes: tuple[str, ...]
 
@@ -26,7 +26,11 @@ def usual_width(grid: Grid) -> int:
 
 
 def find_layout(rows: Grid) -> Layout:
-    """`rows` has at least one filled cell."""
+    """Find the header and the first row of data. `rows` must have at least one filled cell.
+
+    Column types are judged from the last two thirds of the filled rows, which are assumed to be data. Hence the
+    manual's limit: at most 60 rows above the header (under HEAD / 3), and fewer than half as many as below it.
+    """
     width = usual_width(rows)
     grid = [row + [""] * (width - len(row)) for row in rows]
     filled = [i for i, row in enumerate(grid) if any(row)]
@@ -68,7 +72,7 @@ def _mostly_numbers(cells: list[str]) -> bool:
 
 
 def _header_row(grid: Grid, full: list[int], numeric: list[int], width: int) -> int | None:
-    """Of the rows above the numbers, the one that names most columns."""
+    """The header's index, or None: of the rows above the numbers, the one that names most columns."""
     if not numeric:
         widest = max(full[:10], key=lambda i: _count(grid[i][:width]))
         return None if _recurs(grid[widest], grid[widest + 1 :]) > width / 2 else widest
@@ -92,7 +96,7 @@ def _header_row(grid: Grid, full: list[int], numeric: list[int], width: int) -> 
 
 
 def _is_setting(row: list[str], data: list[str]) -> bool:
-    """Whether it is a line such as 'Sample rate,50', unlike the rows of data."""
+    """Whether `row` is a name and a value, such as 'Sample rate,50', and is shaped unlike the typical row `data`."""
     if _count(row) != 2 or not is_word(row[0]) or not is_number(row[1]):
         return False
     return _count(data) > 2 or is_number(data[0])
@@ -114,7 +118,7 @@ def _are_names(row: list[str], below: Grid, numeric: list[int]) -> bool:
 
 
 def _stands_out(cell: str, others: list[str]) -> bool:
-    """Whether a number is further from the others than they are from each other."""
+    """Whether the number in `cell` lies outside the others' range by more than that range's width."""
     mark = decimal_mark([cell, *others]) or "."
     values = to_numbers(list(filter(NUMBER[mark].fullmatch, [cell, *others])), mark).tolist()
     if len(values) < 3:
@@ -132,6 +136,6 @@ def _is_units(row: list[str], below: Grid, numeric: list[int]) -> bool:
 
 
 def _recurs(row: list[str], below: Grid) -> int:
-    """How many of a row's words come again in their own columns, as a category does and a name does not."""
+    """How many of a row's words recur lower in their own columns. Categories recur; column names do not."""
     others = [other for other in below if other != row]
     return sum(is_word(cell) and any(other[j : j + 1] == [cell] for other in others) for j, cell in enumerate(row))

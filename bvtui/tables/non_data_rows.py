@@ -11,7 +11,7 @@ from bvtui.tables.column_types import Style, read_series
 from bvtui.tables.layout import row_numbers
 
 SUMMARY = re.compile(r"(?i)((grand|sub)[- ]?)?(totals?|sum|summe|gesamt|average|avg|mean|median|count) ?(:|\(.*\))?")
-FOOT = 20  # rows at the end that are looked at
+FOOT = 20  # rows at the end that are searched for footnotes and summaries
 
 
 def without_non_data_rows(frame: Any, header: list[str] | None, style: Style) -> tuple[Any, list[str]]:
@@ -51,21 +51,21 @@ def _headers(frame: Any, header: list[str] | None, style: Style) -> list[int]:
 
 
 def _foot(frame: Any, header: list[str] | None, style: Style) -> list[int]:
-    """The last rows, while each is a lone remark or is labelled as a summary."""
+    """The unbroken run of final rows that are each a remark, or labelled as a summary such as 'Total' or 'Mean'."""
     rows: list[int] = []
     for number in frame.index[: -FOOT - 1 : -1]:
         cells = {j: cell for j, cell in frame.loc[number].dropna().items() if str(cell).strip()}
         words = {j: cell for j, cell in cells.items() if isinstance(cell, str) and is_word(cell.strip())}
-        own = [cell for j, cell in words.items() if (frame[j] == cell).sum() == 1]  # so not a category
-        remark = len(own) == len(cells) <= max(1, frame.shape[1] // 2)
-        if not remark and not any(SUMMARY.fullmatch(cell.strip()) for cell in own if len(words) == len(own)):
+        unique = [cell for j, cell in words.items() if (frame[j] == cell).sum() == 1]  # a category would recur
+        remark = len(unique) == len(cells) <= max(1, frame.shape[1] // 2)
+        if not remark and not any(SUMMARY.fullmatch(cell.strip()) for cell in unique if len(words) == len(unique)):
             break
         rows.insert(0, int(number))
     return rows if len(rows) < len(frame) else []
 
 
 def _sums(frame: Any, header: list[str] | None, style: Style) -> list[int]:
-    """Rows that say 'total', and a last row whatever it says, if they do add up what is above them."""
+    """Rows labelled 'total', or else the last row, provided that their numbers are sums of the rows above."""
     labelled = np.zeros(len(frame), dtype=bool)
     for j in frame.columns[:3]:
         if _is_text(frame[j]):

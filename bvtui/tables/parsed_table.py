@@ -1,4 +1,4 @@
-"""Every column of a table, each read for what it holds, before any is chosen."""
+"""A table with every column's type inferred, before the target and the inputs are chosen."""
 
 import importlib
 import re
@@ -33,9 +33,9 @@ class Fault:
 class Column:
     values: Array  # NaN where missing; a category is its code
     levels: tuple[str, ...] = ()  # sorted
-    categories: tuple[object, ...] = ()  # each level as it came
+    categories: tuple[object, ...] = ()  # each level's original value, which need not be text
     dtype: Any = np.dtype(np.float64)  # noqa: RUF009  (a dtype is immutable)
-    unusable: str = ""  # what it holds, if that is neither numbers nor categories
+    unusable: str = ""  # why it is neither numbers nor categories, such as "holds dates or times"
     fault: Fault | None = None
     note: str = ""  # completes "Column 'name' …"
 
@@ -51,12 +51,12 @@ class ParsedTable:
     rows: Any  # what to call each row in a message
     labels: Sequence[Hashable] | None  # the columns of the DataFrame that an estimator gets, if it gets one
     source: str | None = None
-    named: bool = True  # False where the names are our own
+    named: bool = True  # False if the data had no header, so that the names were made up
     notes: tuple[str, ...] = ()
     credit: str = ""
 
     def find(self, name: object, option: str) -> str:
-        """The column that a name means: as written, or else apart from case, or else from punctuation too."""
+        """The column that a typed name means: an exact match, else one ignoring case, else punctuation too."""
         for key in (str, str.casefold, _letters):
             matches = [known for known in self.columns if key(known) == key(tidy(name))]
             if len(matches) == 1:

@@ -27,7 +27,7 @@ def read_frame(frame: Any) -> ParsedTable:
 
 
 def read_pair(x: Any, y: Any) -> ParsedTable:
-    """The target comes last. Rows are matched by position, as in scikit-learn."""
+    """A table of X's columns followed by y. Rows are matched by position, not by index, as in scikit-learn."""
     if is_pandas(x, "Series"):
         x = x.to_frame("x1" if x.name is None else x.name)
     inputs = read_frame(x) if is_pandas(x, "DataFrame") else _read_matrix(_array(x, "X"))
@@ -54,7 +54,7 @@ def read_pair(x: Any, y: Any) -> ParsedTable:
 
 
 def _array(data: Any, role: str) -> NDArray[Any]:
-    """(rows, columns)"""
+    """X or y as an array of shape (rows, columns). `role` is its name in messages."""
     if hasattr(data, "toarray"):
         raise InputError(f"{role} is a sparse matrix; pass {role}.toarray()", "data")
     try:

@@ -85,7 +85,7 @@ def _read_training(
         raise InputError(f"{reason}; choose fewer columns", "columns")
     if classify is None and not labels.levels and np.isin(labels.values, (0, 1)).all():
         labels = replace(labels, note="is all 0 and 1, and is read as numbers; for classes, set the task to classify")
-    return _sheet(table, target, labels, chosen, reasons)
+    return _clean_table(table, target, labels, chosen, reasons)
 
 
 def _target(table: ParsedTable, wanted: str | None, classify: bool | None) -> str:
@@ -168,10 +168,10 @@ def _read_test(table: ParsedTable, like: CleanTable) -> CleanTable:
     for name, levels, form in zip(like.inputs, like.levels, like.forms, strict=True):
         chosen[name] = recoded(used_levels(found[name], rows), levels, form.categories)
         forms.append(form.with_categories(chosen[name].categories))
-    return replace(_sheet(table, like.target, labels, chosen, {}), forms=tuple(forms), framed=like.framed)
+    return replace(_clean_table(table, like.target, labels, chosen, {}), forms=tuple(forms), framed=like.framed)
 
 
-def _sheet(
+def _clean_table(
     table: ParsedTable, target: str, labels: Column, inputs: dict[str, Column], reasons: dict[str, str]
 ) -> CleanTable:
     notes = list(table.notes)

@@ -46,7 +46,7 @@ def read_workbook(path: Path, name: str) -> Body:
 
 
 def _first_table(book: Any, titles: list[str]) -> Any:
-    """The first sheet that is more than a cover or a summary, or else the largest."""
+    """The first sheet with at least 2 columns and 30 rows, which skips a cover or a summary; or else the largest."""
     sheets = []
     for title in titles or book.sheet_names:
         sheet = book.get_sheet_by_name(title, load_merged_cells=False)

@@ -37,7 +37,7 @@ class Explorer(OrderlyApp, inherit_bindings=False):
     CSS_PATH = "app.tcss"
     TITLE = "bvtui"
     ALLOW_SELECT = False
-    ENABLE_COMMAND_PALETTE = False  # the table of actions opens it, with our entries
+    ENABLE_COMMAND_PALETTE = False  # commands/actions.py opens our own palette instead
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("ctrl+c,ctrl+q", "quit", show=False, priority=True),
         Binding("ctrl+z", "suspend_process", show=False, priority=True),
@@ -92,7 +92,7 @@ class Explorer(OrderlyApp, inherit_bindings=False):
         return self.main
 
     def get_line_filters(self) -> Sequence[LineFilter]:
-        """Textual's own are not needed, since the themes already suit the terminal's colours, and NO_COLOR."""
+        """Leave out Textual's colour filters, since the themes already suit the terminal's colours and NO_COLOR."""
         look = self.controller.look
         return [] if look.glyphs == "braille" else [PlainGlyphs(look.spell)]
 
@@ -106,7 +106,7 @@ class Explorer(OrderlyApp, inherit_bindings=False):
         self.session.worker.stop()
 
     def on_resize(self, event: events.Resize) -> None:
-        """One also comes on return from Ctrl+Z."""
+        """Redraw everything. Textual also sends a Resize on return from Ctrl+Z."""
         if self.link:
             self.link.start_afresh(event.size)
         self.screen.refresh()
@@ -118,7 +118,7 @@ class Explorer(OrderlyApp, inherit_bindings=False):
         key = event.key if isinstance(event, events.Key) else type(event).__name__
         self.session.history.pressed(key, event.time)
         if self._slides and isinstance(event, events.Key):
-            self._slides.reset()  # turning a page keeps it going, and any other key holds it for a question
+            self._slides.reset()  # paging restarts the --auto timer; any other key pauses the slide show
             if not any(key in action.keys.split() for action in actions.PAGING):
                 self._slides.pause()
         await super().handle_input(event)
@@ -176,7 +176,7 @@ class Explorer(OrderlyApp, inherit_bindings=False):
             except NoMatches:  # on the way out, the widgets go before this worker does
                 if self.is_running:
                     raise
-            StylesCache.get_inner_outer.cache_clear()  # or it keeps the lines of a thousand widgets that have gone
+            StylesCache.get_inner_outer.cache_clear()  # this lru_cache would keep up to 1,024 removed widgets' lines
             if session.behind:
                 self.set_timer(PATIENCE / 8, self._stale.set)
 

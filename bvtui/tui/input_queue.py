@@ -11,7 +11,7 @@ from textual.app import App
 
 # The kitty protocol reports these when they are pressed alone.
 MODIFIER_ENDINGS = ("_shift", "_control", "_alt", "_super", "_hyper", "_meta", "_lock")
-HOPS = 3  # from a key to its action, from that to the widget's message, and from that to the list's
+HOPS = 3  # rounds of messages that one key can cause: key → action → the widget's message → its list's message
 
 
 class OrderlyApp(App[None]):
@@ -45,7 +45,7 @@ class OrderlyApp(App[None]):
             self.inputs.task_done()
 
     async def _follow_messages_up(self) -> None:
-        """Wait for each widget to handle what it has, children first."""
+        """Wait for each widget to empty its message queue, children first, since messages bubble up."""
         for node in [*self.screen.walk_children(reverse=True), self.screen, self]:
             handled = asyncio.Event()
             if node.call_later(handled.set):

@@ -62,13 +62,14 @@ def _check_terminal() -> None:
 
 @contextmanager
 def _borrowed_process() -> Iterator[None]:
+    """Tune the interpreter for the app, and restore it afterwards, since the caller may be a user's Python session."""
     handlers = {number: signal.getsignal(number) for number in signal.valid_signals()}
     # Exported sizes would override the real one, and never follow a resize.
     sizes = {name: os.environ.pop(name) for name in ("COLUMNS", "LINES") if name in os.environ}
     interval = sys.getswitchinterval()
-    sys.setswitchinterval(0.0002)  # a model's Python loop then gives way to a key at once
+    sys.setswitchinterval(0.0002)  # seconds; the worker's Python loops then yield the GIL to a key press at once
     thresholds = gc.get_threshold()
-    gc.freeze()  # what has been imported need not be searched again and again
+    gc.freeze()  # the collector then skips the long-lived objects made by imports
     gc.set_threshold(10_000, 10, 1)  # old frames hold cycles, and would pile up between rare full collections
     try:
         yield

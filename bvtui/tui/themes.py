@@ -38,7 +38,7 @@ def textual_theme(look: Look) -> Theme:
 
 
 def styled(line: Line, look: Look) -> Text:
-    """Words in their roles' colours, on whatever is behind them. They are never read as markup."""
+    """A line as Rich text in its roles' colours, with no background. The words are never parsed as markup."""
     text = Text()
     for words, role in line:
         style = look.style(role)
@@ -48,7 +48,7 @@ def styled(line: Line, look: Look) -> Text:
 
 @cache
 class PlainGlyphs(LineFilter):
-    """Respells, cell for cell, what Textual's own widgets draw: borders, scroll bars and typed text."""
+    """Replaces glyphs that the glyph set lacks, keeping their widths, in Textual's borders, scroll bars and inputs."""
 
     def __init__(self, spell: Spell) -> None:
         super().__init__()

@@ -36,8 +36,8 @@ class Action:
     keys: str  # with spaces between them: a character, or Textual's name for any other key
     run: Callable[[Controller], object]
     shown: str = ""  # the keys, as the help and the footer write them
-    name: str = ""  # without one, it is left out of the help
-    applies: Callable[[Controller], bool] = lambda c: True  # elsewhere it does nothing, and is not offered
+    name: str = ""  # an action without a name is left out of the help
+    applies: Callable[[Controller], bool] = lambda c: True  # where false, the key is inert and not offered
 
     @property
     def key(self) -> str:
@@ -112,7 +112,7 @@ def _help(c: Controller, width: int) -> Line:
 
 
 def _palette(c: Controller) -> None:
-    """The palette has its own entries for a table."""
+    """Open the palette with the commands that apply. The table menu is left out, as its entries are listed singly."""
     usable = [action for action in COMMANDS if action.name and action.applies(c) and action.run != opening.table_menu]
     open_palette(c, [Entry(a.name[0].upper() + a.name[1:], a.shown, partial(a.run, c)) for a in usable])
 
@@ -169,7 +169,7 @@ BY_KEY = {action.key: action for action in ACTIONS}
 
 
 def bindings() -> list[Binding]:
-    """A letter works with Caps Lock on too. Priority keeps the keys from a scrolling container's own bindings."""
+    """Bind every action, with capitals for Caps Lock. `priority` stops a scrolling container from taking the keys."""
     made = []
     for action in ACTIONS:
         keys = action.keys.replace(",", "comma").split()

@@ -20,7 +20,7 @@ class BackgroundIO:
         self._app, self._session = app, session
         self._reader = asyncio.Lock()
         self._saver = ThreadPoolExecutor(1)  # one at a time, so that two steps for one lesson do not race
-        self.saving: list[Future[str]] = []  # whose outcome has not been shown
+        self.saving: list[Future[str]] = []  # saves not yet reported; `launch` prints any that are left at exit
 
     def save(self, job: Callable[[], str], then: Callable[[Future[str]], None]) -> None:
         def finish() -> None:
@@ -34,7 +34,7 @@ class BackgroundIO:
         self._app.run_worker(self._read(job, then))
 
     async def _read(self, job: Reading, then: Callable[[Experiment | InputError], None]) -> None:
-        """One at a time, and again if a key has changed the experiment meanwhile."""
+        """Run one read at a time, and repeat it if a key has changed the experiment meanwhile."""
         async with self._reader:
             before = None
             while before is not self._session.experiment:
@@ -48,7 +48,7 @@ class BackgroundIO:
 
 
 async def _in_a_thread(job: Reading, experiment: Experiment) -> Experiment:
-    """Unlike asyncio.to_thread, it does not hold up quitting."""
+    """Run `job` in a daemon thread. With asyncio.to_thread, quitting would wait for a long read to end."""
     future: Future[Experiment] = Future()
     future.set_running_or_notify_cancel()
 

@@ -42,7 +42,7 @@ class Controller:
         self.session, self.host = session, host
         self.look, self.glyph_sets = look, glyph_sets
         self.notice: Span | None = None  # stands in for the sentence until the next key
-        self.lesson_file = "lesson.toml"  # the last that a step was added to
+        self.lesson_file = "lesson.toml"  # the file that a lesson's step was last appended to
         self.cramped = False  # the screen has room for one panel only
         self.chosen_field = ""
         self.chosen_remedy: int | None = 0  # its place in the ranking; None while the keys are on the parameters
@@ -89,7 +89,7 @@ class Controller:
         return self.chosen_remedy if self.session.view.study is REMEDY_STUDY else None
 
     def choose(self, by: int) -> None:
-        """Step through the parameters, and in their view the remedies too."""
+        """Move the cursor through the parameters and, in the remedies view, through the remedies too."""
         names = self.names
         remedies = len(REMEDIES) if self.session.view.study is REMEDY_STUDY else 0
         here = names.index(self.field) if self.remedy is None else len(names) + self.remedy
@@ -112,7 +112,7 @@ class Controller:
             self.read(partial(change, changes=changes))
 
     def read(self, job: Reading, refused: Callable[[InputError], None] | None = None) -> None:
-        """A large table takes seconds, so the keys go on working meanwhile."""
+        """Apply a change that reads a table, in the background, since a large table takes seconds."""
 
         def then(outcome: Experiment | InputError) -> None:
             if isinstance(outcome, Experiment):
@@ -127,7 +127,7 @@ class Controller:
         self.host.background_io.read(job, partial(self.do, then))
 
     def save(self, job: Callable[[], str]) -> None:
-        """Off the event loop. What the job returns is told, as is why it refused."""
+        """Run `job` in the background, and show the text that it returns, or its refusal, as a notice."""
         self.host.background_io.save(job, lambda saved: self.do(lambda: self.tell(saved.result())))
 
     def step_candidate(self, by: int) -> None:

@@ -43,7 +43,7 @@ def export_menu(controller: Controller) -> None:
 
 
 def _setups(controller: Controller) -> list[Setup]:
-    """The present one, and those that undo can bring back."""
+    """The current setup and those that undo can restore. An export must not overwrite any of their tables."""
     return [controller.session.setup(), *map(Setup, controller.session.history.steps)]
 
 

@@ -11,7 +11,7 @@ ALWAYS = {"t": "tour", "?": "help", "q": "quit"}
 
 
 def _wanted(controller: Controller, scene: Scene) -> dict[str, str]:
-    """By key, the most useful first."""
+    """The hints that suit the screen, as key → meaning, the most useful first."""
     session, settings = controller.session, scene.settings
     hints = {}
     if session.view.study is CROSS_VALIDATION:
@@ -48,7 +48,7 @@ def _wanted(controller: Controller, scene: Scene) -> dict[str, str]:
 
 
 def footer_hints(controller: Controller, scene: Scene, width: int) -> dict[str, tuple[str, str]]:
-    """Each action's keys and meaning. Those that are not always there give way from the right."""
+    """Key → (label, meaning). To fit `width`, hints are dropped from the right, except those in ALWAYS."""
     spell = controller.look.spell
     wanted = _wanted(controller, scene) | ALWAYS
     hints = {key: (spell(BY_KEY[key].shown), spell(meaning)) for key, meaning in wanted.items()}

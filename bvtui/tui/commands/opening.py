@@ -19,7 +19,7 @@ from bvtui.tui.screens.checklist import Checklist
 from bvtui.tui.screens.menu import Entry
 
 SUFFIXES = (".csv", ".tsv", ".xlsx", ".txt", ".dat")
-MOST_LOOKED_AT, MOST_LISTED = 5000, 200  # files of the folder
+MOST_LOOKED_AT, MOST_LISTED = 5000, 200  # files in the current folder: scanned, and offered in the menu
 Changes = dict[str, Any]
 
 
@@ -100,10 +100,10 @@ def choose_inputs(c: Controller) -> None:
 
 def _type_path(c: Controller, option: str) -> None:
     def submit(text: str) -> None:
-        """A slip in the name is caught at once, while it can still be mended."""
+        """Check that the file exists now, while the prompt is still open and a typo can be corrected."""
         name = text.strip().strip("'\"")
         special = name.lower().startswith(bundled.PREFIX) or "://" in name
-        if not special and not os.path.isfile(os.path.expanduser(name)):  # noqa: PTH111, PTH113  (Path's raise)
+        if not special and not os.path.isfile(os.path.expanduser(name)):  # noqa: PTH111, PTH113  (pathlib can raise)
             raise InputError(f"there is no file {quote(name)}")
         _read(c, {option: name})
 
@@ -132,7 +132,7 @@ def choose_test(c: Controller) -> None:
 
 
 def back_to_a_world(c: Controller) -> None:
-    """The last that was on screen, if there was one."""
+    """Leave the table for the latest known world in the undo history, or else for a new one."""
     session = c.session
     worlds = [experiment for experiment in session.history.steps if not table_of(experiment)]
     session.adopt(worlds[-1] if worlds else change(session.experiment, {"data": None}))

@@ -1,4 +1,4 @@
-"""The palette. It opens on a few ways in and a few groups, and typing searches inside the groups too."""
+"""The command palette. It first lists a few commands and groups; typing searches inside the groups too."""
 
 from dataclasses import replace
 from functools import partial
@@ -40,7 +40,7 @@ def _other_task(c: Controller, experiment: Experiment) -> Entry:
 
 
 def _options(c: Controller, experiment: Experiment) -> list[Entry]:
-    """Those that are out of sight come first."""
+    """An entry to set each option, starting with the options that are not on screen."""
     names = [*extras(experiment), *c.names]
     options = [experiment.option(name) for name in names if name not in ("task", SWEEP, FOLDS, *opening.LISTS)]
     return [Entry(f"Set {one.label}…", one.flag, partial(type_value, c, one.name), one.help) for one in options]
@@ -62,8 +62,8 @@ def _looks(c: Controller) -> list[Entry]:
 def _group(c: Controller, title: str, about: str, entries: list[Entry]) -> list[Entry]:
     if not entries:
         return []
-    door = Entry(f"{title}…", str(len(entries)), partial(c.offer, title, entries), about)
-    return [*(replace(entry, tucked=True) for entry in entries), door]
+    submenu = Entry(f"{title}…", str(len(entries)), partial(c.offer, title, entries), about)
+    return [*(replace(entry, tucked=True) for entry in entries), submenu]
 
 
 def open_palette(c: Controller, commands: list[Entry]) -> None:

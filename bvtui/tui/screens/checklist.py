@@ -23,7 +23,7 @@ class Checklist(Dialog):
         Binding("enter", "accept", priority=True),
         Binding("k,K", "skip(-1)"),
         Binding("j,J", "skip(1)"),
-        Binding("pageup", "skip(-8)", priority=True),  # as in Menu
+        Binding("pageup", "skip(-8)", priority=True),  # OptionList's paging can raise KeyError before layout
         Binding("pagedown", "skip(8)", priority=True),
     ]
 
@@ -68,7 +68,7 @@ class Checklist(Dialog):
         self._set(self._ticked ^ {self._names[self.query_one(OptionList).highlighted or 0]})
 
     def action_tick_all(self) -> None:
-        """Or none, if all are ticked."""
+        """Tick every name, or untick them all if all are ticked."""
         self._set(set() if len(self._ticked) == len(self._names) else set(self._names))
 
     def on_option_list_option_selected(self) -> None:

@@ -62,7 +62,7 @@ class Prompt(Dialog):
             box.border_subtitle = styled(hints(("Enter", "accept"), ("Esc", "cancel")), self.look)
             box.offset = self._place or Offset()
             line = LineInput(self._text, max_length=MAX_TYPED, compact=True)
-            line.cursor_blink = False  # at rest, nothing is written
+            line.cursor_blink = False  # blinking would send output while the app is idle
             yield line
             yield Words(styled([(self._help, "dim")], self.look))
 

@@ -25,7 +25,7 @@ from bvtui.views import VIEWS, sentence
 from bvtui.views.common.scene import Scene
 from bvtui.views.common.view import View
 
-ROOMY = Size(104, 30)  # from here, the parameters have a column and tables have a box
+ROOMY = Size(104, 30)  # from this size up, the parameters have a column and tables have a box
 SMALLEST = Size(70, 18)  # under this, one panel at a time
 WIDE = 170  # columns from which a view may add a chart
 SIDE, LONGEST_LINE = 22, 130  # columns of text, for the parameters and for a caption
@@ -36,11 +36,11 @@ class KeyFooter(Footer):
     _offered: object = None
 
     async def recompose(self) -> None:
-        """Textual asks for this whenever the focus moves."""
+        """Rebuild only if the keys have changed. Textual would rebuild the footer whenever the focus moves."""
         if (offered := list(self.screen.active_bindings.values())) != self._offered:
             self._offered = offered
             await super().recompose()
-            self.mutate_reactive(Footer.compact)  # until that is set, it keeps alive the keys that watched it
+            self.mutate_reactive(Footer.compact)  # Textual frees removed keys, which watch this, only when it is set
 
 
 class MainScreen(Screen[None], inherit_bindings=False):
@@ -64,7 +64,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
         yield Caption()
         yield KeyFooter(compact=True, show_command_palette=False)
 
-    # State down
+    # Showing the state
 
     async def on_mount(self) -> None:
         await self.show(self.session.next_frame())  # now, so that an empty screen is never laid out and sent
@@ -147,12 +147,12 @@ class MainScreen(Screen[None], inherit_bindings=False):
         return offered
 
     def place_of(self, name: str) -> Offset:
-        """Where a parameter's prompt opens: beside its row in the column, or under it in the line."""
+        """Where a parameter's prompt opens: beside it in the side column, or under it in the one-line layout."""
         field = self.query_one(Parameters).field(name)
         region = field.region if field else self.region
         return Offset(region.right, region.y - 1) if self.has_class("-roomy") else Offset(region.x, 2)
 
-    # Messages up
+    # Handling keys and clicks
 
     def action_act(self, key: str) -> None:
         if (action := actions.BY_KEY[key]).applies(self.controller):

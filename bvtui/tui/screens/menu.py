@@ -33,7 +33,7 @@ class Menu(CommandPalette):
                 return self.search("")
 
             async def search(self, query: str) -> Hits:
-                """Every word must be there, and a match in the name comes first."""
+                """Entries that contain every word of the query. Those that match in the name rank first."""
                 words = query.lower().split()
                 for entry in entries:
                     if entry.tucked and not words:

@@ -41,7 +41,7 @@ def names(experiment: Experiment, settings: ViewSettings) -> list[str]:
 
 
 def headline(experiment: Experiment, settings: ViewSettings) -> list[str]:
-    """For one line, the most important first: what the experiment is, what has been changed, and the other knobs."""
+    """The controls for the one-line layout, by priority: source and model, changed options, then other knobs."""
     given = [name for name in names(experiment, settings) if name not in (SWEEP, FOLDS, "task")]
     if "inputs" in given and not experiment.source.given("inputs"):  # the truth shows how many there are
         given = [name for name in given if name != "inputs"]
@@ -52,7 +52,7 @@ def headline(experiment: Experiment, settings: ViewSettings) -> list[str]:
 
 
 def _is_set(option: Option, value: object) -> bool:
-    """A rare option without a default is on screen only once it has been given."""
+    """Whether an option differs from its default. A rare one with no default is listed only when set, so it counts."""
     return option.rare if option.default is None else option.default != value
 
 
@@ -81,7 +81,7 @@ def _about(experiment: Experiment, name: str) -> str:
 
 
 def _shown(experiment: Experiment, name: str) -> str:
-    """Where that differs from what is typed."""
+    """The value as displayed, or "" if that is the same as the text that would be typed."""
     value = experiment.get(name)
     if value and isinstance(experiment.option(name).kind, Interval):
         return " … ".join(map(plain, value))

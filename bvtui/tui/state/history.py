@@ -7,7 +7,7 @@ from bvtui.engine.experiment.experiment import Experiment
 
 DEPTH = 200
 REPEAT, FIRST_REPEAT = 0.1, 0.7  # the most seconds between a held key's repeats, and before the first
-HELD_FROM = 4  # presses this close together; a slow link can bunch up two or three
+HELD_FROM = 4  # this many quick presses mean a held key; a slow link can bunch up two or three
 
 
 class History:
@@ -15,7 +15,7 @@ class History:
         self.steps: deque[Experiment] = deque(maxlen=DEPTH)
         self._key = ""
         self._now = 0.0
-        self._times: list[float] = []  # of the last steps, as far back as this key made them all
+        self._times: list[float] = []  # when the latest undo steps were made, back to the last change of key
         self._held = False
 
     def pressed(self, key: str, when: float) -> None:
@@ -24,7 +24,7 @@ class History:
         self._key, self._now = key, when
 
     def remember(self, experiment: Experiment) -> None:
-        """Keep what the latest press is about to change."""
+        """Push the experiment that is about to change. Once a key proves to be held, merge its steps into the first."""
         if self._held and self._now - self._times[-1] < REPEAT:
             self._times[-1] = self._now
             return

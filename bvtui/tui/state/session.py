@@ -26,8 +26,8 @@ from bvtui.views.common.scene import Scene
 from bvtui.views.common.settings import ViewSettings
 from bvtui.views.common.view import View
 
-PATIENCE = 2 * SLICE  # how long the last experiment may stay up while the next is computed
-HOLD = 0.5  # seconds for which one dataset stays up while they race by
+PATIENCE = 2 * SLICE  # seconds for which the previous experiment may stay on screen while the next is computed
+HOLD = 0.5  # seconds for which one dataset stays on screen when datasets arrive too fast to see
 
 
 class Session:
@@ -37,19 +37,19 @@ class Session:
         self.speed: float = 1
         self.lesson: Lesson | None = None
         self.position = 0
-        self._caption = ""  # as it last read while the screen was the lesson's
-        self.shown: Progress | None = None  # in the last frame
+        self._caption = ""  # the caption when the screen last matched the lesson's step
+        self.shown: Progress | None = None  # the progress that the last frame drew
         self._held: tuple[float, Result] | None = None
         self._range_limits: tuple[object, Limits] = None, []
         self.start(setup)
 
     def start(self, setup: Setup, play: bool | None = None) -> None:
-        """Take up a setup, paused at its count if it has one and from the first dataset if not."""
+        """Load a setup. It plays from the first dataset, or pauses at its `arrived` count; `play` plays up to that."""
         self.experiment, self.settings = (
             setup.experiment,
             available_settings(replace(setup.settings, arrived=None), setup.experiment),
         )
-        self.pin = setup.pin  # kept at the same count, so that differences are on the same draws
+        self.pin = setup.pin  # the pinned experiment runs to the same count, so both are compared on the same draws
         self.goal = setup.experiment.datasets  # where playing stops
         self.playing = setup.settings.arrived is None or bool(play)
         if play and setup.settings.arrived is not None:
@@ -72,14 +72,14 @@ class Session:
         self.worker.ask(self.request)
 
     def _answers(self, progress: Progress | None) -> bool:
-        """Whether progress is on what is being asked now, at whatever count."""
+        """Whether `progress` belongs to the current request, and has not gone past the current count."""
         if progress is None:
             return False
         return progress.request.key == self.request.key and progress.result.datasets <= int(self.count)
 
     @property
     def answered(self) -> bool:
-        """Whether the worker has had its first say on the latest change."""
+        """Whether the worker has published any progress since the latest change."""
         progress = self.worker.progress
         return progress is not None and self._answers(progress) and (self.playing or progress.request == self.request)
 
@@ -94,7 +94,7 @@ class Session:
 
     @property
     def waiting(self) -> bool:
-        """Whether a frame now would only repeat the last one, with a better one moments away."""
+        """Whether to delay the frame: it would repeat the last one, and the worker should soon have new numbers."""
         return self.behind and self.worker.progress is self.shown
 
     @property
@@ -109,7 +109,7 @@ class Session:
         return self._scene(self.worker.progress)
 
     def next_frame(self) -> Scene:
-        """The scene, which is about to be shown. Later scenes keep some of it, so that the screen holds still."""
+        """The scene to draw now. Its dataset, limits and caption are kept, so that later frames do not flicker."""
         self.shown = progress = self.worker.progress
         scene = self._scene(progress)
         if scene.held and not self._holding(scene.result):
@@ -122,7 +122,7 @@ class Session:
     def _scene(self, progress: Progress | None) -> Scene:
         experiment = self.experiment
         if progress and progress.request.experiment.key != experiment.key and self._patient:
-            experiment = progress.request.experiment  # whole, with its own parameters: never a mixture
+            experiment = progress.request.experiment  # keep the old parameters on screen with the old numbers
         settings = on_show(self.settings, experiment)
         if progress is None or progress.request.experiment.key != experiment.key:
             return Scene(experiment, Simulation(experiment).result(), settings)
@@ -130,7 +130,7 @@ class Session:
         if self.pin and progress.pinned and progress.request.pin == self.pin:
             pinned = Scene(self.pin, progress.pinned, settings, limits=known_limits(self.pin.plan))
         same_study = progress.request.study_key == replace(self.request, experiment=experiment).study_key
-        world, range_limits = self._range_limits  # these outlast a move of x₀
+        world, range_limits = self._range_limits  # limits over the range stay valid when x₀ moves
         return Scene(
             experiment,
             progress.result,
@@ -146,7 +146,7 @@ class Session:
         )
 
     def _holding(self, newest: Result) -> Result | None:
-        """While datasets race by, the result whose last dataset has been up for only a moment."""
+        """The earlier result whose dataset should stay on screen: past 8 datasets, each is held for HOLD seconds."""
         if not (self._held and self.playing):
             return None
         since, held = self._held
@@ -164,7 +164,7 @@ class Session:
     def tick(self, seconds: float) -> None:
         if self._failed:
             self.playing = False
-        elif self.playing and self.arrived >= self.count / 2 - 1:  # a slow model is not left far behind
+        elif self.playing and self.arrived >= self.count / 2 - 1:  # the count waits for a slow model
             self.count = pace.advance(self.count, seconds * self.speed, self.goal)
             self.playing = self.count < self.goal
 
@@ -246,7 +246,7 @@ class Session:
 
     @property
     def as_in_lesson(self) -> bool:
-        """Whether the step's words describe the screen."""
+        """Whether the experiment, pin and count are still those of the lesson's step, so that its caption is true."""
         stop = self.stop
         if stop is None or self.experiment != stop.setup.experiment or self.pin != stop.pin:
             return False
@@ -259,7 +259,7 @@ class Session:
         return int(self.count) == stop.setup.settings.arrived or (stop.play and self.count <= self.goal)
 
     def caption(self, scene: Scene) -> str:
-        """The step's words. Once they no longer describe the screen, their numbers stop following it."""
+        """The step's caption with its numbers filled in. They freeze once the user departs from the lesson."""
         stop = self.stop
         if stop is None:
             return ""

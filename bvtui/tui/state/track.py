@@ -15,15 +15,15 @@ class Track(Generic[Outcome]):
         self.key: object = None
         self.run: Stepper[Outcome] | None = None
         self.refusal: str | None = None
-        self._recent: deque[tuple[int, Outcome]] = deque(maxlen=4)  # with their counts
+        self._recent: deque[tuple[int, Outcome]] = deque(maxlen=4)  # (count of datasets, outcome)
 
     def follow(self, key: object, count: int, start: Callable[[], Stepper[Outcome]]) -> None:
-        """Start afresh, unless the run that it has serves this key and this count."""
+        """Keep the current run if it has this key and has not passed `count`; else rewind it, or start a new one."""
         if key == self.key and (self.run is None or self.run.count <= count):
             return
         shown = [outcome for datasets, outcome in self._recent if datasets == count]
         if key == self.key and self.run and shown:
-            self.run.rewind(shown[0])  # a pause asks for what is on screen, which a slow model has just passed
+            self.run.rewind(shown[0])  # a pause wants the count on screen, which the run has just passed
             return
         self.halt()
         self._recent.clear()
@@ -41,7 +41,7 @@ class Track(Generic[Outcome]):
             return False
 
     def outcome(self) -> Outcome | None:
-        """The same object for the same count, so that what it works out is worked out once."""
+        """The run's result. One object is reused for a given count, so that its cached properties are computed once."""
         if self.run and not (self._recent and self._recent[-1][0] == self.run.count):
             self._recent.append((self.run.count, self.run.result()))
         return self._recent[-1][1] if self._recent else None

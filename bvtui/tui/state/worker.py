@@ -33,7 +33,7 @@ class Worker:
 
     @contextmanager
     def paused(self) -> Iterator[None]:
-        """Drawing gives up the GIL hundreds of times, and would wait for it after each."""
+        """Pause the worker. Drawing releases the GIL hundreds of times, and would wait for the worker each time."""
         self._free.clear()
         try:
             yield

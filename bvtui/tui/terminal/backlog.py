@@ -11,16 +11,16 @@ import time
 from collections import deque
 from contextlib import suppress
 
-LOST_AFTER = 5  # seconds without an answer
+LOST_AFTER = 5  # seconds after which an unanswered frame no longer counts as on its way
 # Bytes that may be on their way when another frame is sent: just after a key, and otherwise.
 ROOM_ANSWERING, ROOM_ANIMATING = 3000, 1000
 ANSWERING = 0.4  # seconds for which frames count as the answer to a key
-# Bytes a second for a remote link that cannot be measured. They suit 256 and 64 kbit/s.
+# Bytes a second allowed on an unmeasurable remote link: just after a key (for 256 kbit/s), and otherwise (64 kbit/s).
 BLIND_ANSWERING, BLIND_ANIMATING = 24_000, 6000
 
 
 def is_remote() -> bool:
-    """A pane keeps the variables that it was born with, so tmux is asked about whoever attached last."""
+    """Whether the user is on SSH. A tmux pane's environment dates from its creation, so tmux itself is asked."""
     if "TMUX" in os.environ:
         with suppress(OSError, subprocess.SubprocessError):
             answer = subprocess.run(["tmux", "show-environment", "SSH_CONNECTION"], capture_output=True, timeout=1)
@@ -32,7 +32,8 @@ def is_remote() -> bool:
 class Backlog:
     def __init__(self) -> None:
         self.remote = "SSH_CONNECTION" in os.environ
-        self._multiplexed = "TMUX" in os.environ or "STY" in os.environ  # they answer in the terminal's place
+        # tmux and screen answer cursor queries locally, so their answers say nothing about the link.
+        self._multiplexed = "TMUX" in os.environ or "STY" in os.environ
         self._unanswered: deque[tuple[float, int]] = deque()  # when each frame was sent, and its bytes
         self._answers = False
         self._key_at = self._drained_at = self._rested_at = 0.0
@@ -55,7 +56,7 @@ class Backlog:
         self._key_at = time.monotonic()
 
     def sent(self, size: int) -> bool:
-        """Count a frame, and say whether to ask after it. A terminal that has never answered is asked only once."""
+        """Record a frame; True if a cursor query should follow. A terminal that never answers is asked only once."""
         now = time.monotonic()
         self._drained_at = max(self._drained_at, now) + size / BLIND_ANSWERING
         self._rested_at = now + size / BLIND_ANIMATING
@@ -72,7 +73,7 @@ class Backlog:
             self._unanswered.popleft()
 
     def wait(self) -> None:
-        """An answer that came after the app had let go of the terminal would be typed into the shell."""
+        """Wait for outstanding cursor answers: one that arrived after the app exits would be typed into the shell."""
         with suppress(IndexError):
             deadline = self._unanswered[-1][0] + (LOST_AFTER if self._answers else 2)
             while self._unanswered and time.monotonic() < deadline:

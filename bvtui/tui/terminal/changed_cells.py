@@ -13,14 +13,14 @@ BRIDGE = 4  # unchanged cells that cost no more to repeat than to jump over
 
 
 class Pen(NamedTuple):
-    """SGR codes, empty for the terminal's default. The ink of a blank is None, since any will do."""
+    """A cell's style as SGR codes, "" being the default. A blank's ink (foreground) is None, since any will do."""
 
     ink: str | None = ""
     paper: str = ""
     effects: frozenset[str] = frozenset()
 
 
-Cell = tuple[str, Pen]  # a wide character is followed by an empty one
+Cell = tuple[str, Pen]  # a double-width character is followed by a cell with empty text
 UNKNOWN: Cell = ("", Pen())
 
 
@@ -41,7 +41,7 @@ def _cells(text: str, style: str) -> list[Cell]:
 
 @lru_cache(maxsize=4096)
 def _switch(old: Pen, new: Pen) -> tuple[str, Pen]:
-    """The codes that let a cell be drawn, and the pen that they leave in hand."""
+    """The escape sequence that changes the style from `old` to `new`, and the style in force after it."""
     if new.ink is None:
         new = Pen(old.ink, new.paper, old.effects - SHOW_ON_BLANKS)
     codes = []
@@ -57,7 +57,7 @@ def _switch(old: Pen, new: Pen) -> tuple[str, Pen]:
 
 
 class ChangedCells:
-    """The screen as the app wants it, and as the terminal has been told it. Frames in between are never sent."""
+    """Two grids of cells: what the app has drawn, and what the terminal shows. Only their difference is sent."""
 
     def __init__(self, width: int, height: int) -> None:
         self._width = width
@@ -79,7 +79,7 @@ class ChangedCells:
                 x += len(cells)
 
     def squeeze(self) -> str:
-        """What brings the terminal up to date. It starts and ends with no style set."""
+        """The output that brings the terminal up to date, now counted as sent. It starts and ends with no style set."""
         out, pen = [], Pen()
         for y, (wanted, shown) in enumerate(zip(self._wanted, self._shown, strict=True)):
             if wanted == shown:

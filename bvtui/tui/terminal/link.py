@@ -30,7 +30,7 @@ HUNG_UP = 128 + signal.SIGHUP
 class Link(LinuxDriver):
     def __init__(self, app: App[None], **options: Any) -> None:
         super().__init__(app, **options)
-        self._mirror = ChangedCells(0, 0)
+        self._cells = ChangedCells(0, 0)
         self._backlog = Backlog()
         self._open = False
         self._synchronised = False  # whether the terminal can show a frame all at once
@@ -44,15 +44,15 @@ class Link(LinuxDriver):
         self._ask(0)
 
     def start_afresh(self, size: Size) -> None:
-        """After a resize or Ctrl+Z, the terminal may show anything. A resize may also be another client attaching."""
-        self._mirror = ChangedCells(*size)
+        """Forget what the terminal shows, after a resize or Ctrl+Z. A resize may be a remote tmux client attaching."""
+        self._cells = ChangedCells(*size)
         self._loop.run_in_executor(None, self._backlog.look_again)
 
     def write(self, data: str) -> None:
         if data in (SYNC_START, SYNC_END):
             self._synchronised = True
         elif FRAME.match(data):
-            self._mirror.draw(data)
+            self._cells.draw(data)
             self._send()
         else:
             super().write(data)
@@ -64,7 +64,7 @@ class Link(LinuxDriver):
             return
         if not (self._backlog.has_room and select.select([], [self.fileno], [], 0)[1]):
             self._retry = self._loop.call_later(RETRY, self._send)
-        elif changes := self._mirror.squeeze():
+        elif changes := self._cells.squeeze():
             super().write(f"{SYNC_START}{changes}{SYNC_END}" if self._synchronised else changes)
             self._ask(len(changes.encode(errors="replace")))
 
@@ -88,7 +88,7 @@ class Link(LinuxDriver):
         except OSError:
             data = b""
         if not data:
-            os._exit(HUNG_UP)  # as the SIGHUP that did not come would have; there is nothing left to restore
+            os._exit(HUNG_UP)  # the terminal has gone without a SIGHUP: exit as if killed by one
         return data
 
     def process_message(self, message: Message) -> None:
@@ -109,7 +109,7 @@ class Link(LinuxDriver):
         self.suspend_application_mode()
         handlers = {number: signal.signal(number, signal.SIG_DFL) for number in (signal.SIGTSTP, signal.SIGCONT)}
         os.killpg(os.getpgrp(), signal.SIGTSTP)
-        # After `bg`, this stops the job again until it is in the foreground.
+        # After `bg`, tcdrain raises SIGTTOU, which stops the job again until it is in the foreground.
         termios.tcdrain(self.fileno)
         for number, handler in handlers.items():
             signal.signal(number, handler)

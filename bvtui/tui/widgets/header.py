@@ -20,7 +20,7 @@ BAR = 12  # cells
 class ViewTabs(Tabs, can_focus=False):
     @dataclass
     class Clicked(Message):
-        """Unlike TabActivated, it does not echo a view that was chosen by a key, and since left."""
+        """A real click. TabActivated also follows a key, and arriving late could bring back a view already left."""
 
         view: str
 
@@ -28,7 +28,7 @@ class ViewTabs(Tabs, can_focus=False):
         super().__init__(*(Tab("", id=name) for name in VIEWS), active=active)
 
     def follow(self, active: str, offered: Collection[str], room: int, look: Look) -> None:
-        """Where room is short, the other tabs lose their spacing, and then their titles."""
+        """Update the tabs. To fit in `room` cells, the inactive ones lose their spacing, and then their titles."""
         for form in (" {} {} ", " {} {}", " {} ", " {}"):
             labels = {
                 name: look.spell((" {} {} " if name == active else form).format(number, view.title))
@@ -51,7 +51,7 @@ class ViewTabs(Tabs, can_focus=False):
 class Count(Words):
     def show(self, scene: Scene, running: bool, speed: float, look: Look) -> None:
         count, total = scene.arrived, scene.experiment.datasets
-        if not VIEWS[scene.settings.view].study.follows_count:  # they may lag behind the rest
+        if not VIEWS[scene.settings.view].study.follows_count:  # the remedies run apart, and may lag
             count = min(count, scene.comparison.datasets if scene.comparison else 0)
             running = running or count < scene.arrived
         if scene.failure:

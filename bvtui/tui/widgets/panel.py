@@ -17,11 +17,11 @@ Painter = Callable[[int, int], Canvas]  # from a width and a height
 
 
 class Panel(Widget):
-    """It paints when Textual asks for its lines, by which time the layout has given it its size."""
+    """Paints lazily, when Textual asks for lines, since only then has the layout fixed the panel's size."""
 
     @dataclass
     class Clicked(Message):
-        what: str  # "row", "remedy" or "probe"
+        what: str  # "candidate", "remedy" or "probe"
         value: float
         up: float | None = None  # the second input, on a map
 
@@ -41,7 +41,7 @@ class Panel(Widget):
         return self._canvas
 
     def render_lines(self, crop: Region) -> list[Strip]:
-        """There is no border or padding to add, so Textual's own cache of styled lines is passed by."""
+        """Bypass Textual's cache of styled lines, since a panel has no CSS border or padding to add."""
         strips = self._strips if self._painted() else ()
         return [
             strips[y].crop_extend(crop.x, crop.right, None) if y < len(strips) else Strip.blank(crop.width)

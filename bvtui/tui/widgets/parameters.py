@@ -27,7 +27,7 @@ class Field(Words, can_focus=True):
         name: str
         by: int  # -1 or 1 on an arrow, and 0 elsewhere
 
-    _arrows: Mapping[int, int] = {}  # their directions, by column
+    _arrows: Mapping[int, int] = {}  # the x of each arrow → its direction, -1 or 1
 
     def show(self, title: str, value: str, chosen: bool, width: int | None, look: Look) -> None:
         title, value = look.spell(title), look.spell(value)
@@ -57,7 +57,7 @@ class Parameters(VerticalScroll, can_focus=False):
     _showing: object = None
 
     async def show(self, scene: Scene, chosen: str | None, column: int | None, look: Look) -> None:
-        """In a column of this width, or else in a line."""
+        """Show the parameters in a side column `column` cells wide, or on one line if that is None."""
         experiment, settings, screen_width = scene.experiment, scene.settings, self.app.size.width
         if self._showing == (experiment, settings, chosen, column, screen_width, look):
             return
@@ -78,7 +78,7 @@ class Parameters(VerticalScroll, can_focus=False):
             self.call_after_refresh(self.scroll_to_widget, focused, animate=False)
 
     def _in_line(self, ranked: list[str | None], room: int) -> list[Field]:
-        """As many of the first as fit."""
+        """The highest-ranked fields that fit on a line of `room` cells."""
         shown = [field for name in dict.fromkeys(ranked) if (field := self.field(name))]
         while len(shown) > 1 and sum(cell_len(str(field.content)) + 1 for field in shown) >= room:
             shown.pop()

@@ -18,7 +18,7 @@ def hints(*pairs: tuple[str, str]) -> Line:
 
 
 class Words(Static):
-    """It is told its text in every frame, and does nothing unless that has changed."""
+    """Text that is set in every frame, but repaints only when it has changed."""
 
     _said: tuple[Line, Look] | None = None
 
