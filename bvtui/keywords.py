@@ -43,13 +43,16 @@ class Options(TypedDict, total=False):
     width: Quantity | None
     terms: Quantity | None
     df: Quantity
+    span: Quantity
     k: Quantity
     depth: Quantity | None
     trees: Quantity
     tries: Quantity | None
     rounds: Quantity
     rate: Quantity
+    subsample: Quantity
     units: Quantity
+    steps: Quantity | None
     loss: str
     # The run
     sweep: str | tuple[str, Iterable[Any]] | Mapping[str, Iterable[Any]]

@@ -22,8 +22,8 @@ LAYERS = [
     "lessons",
     "tui",
 ]
-ENGINE = ["batches", "draws", "window", "stats", "splitters", "losses", "source", "models", "plan", "results", "run"]
-ENGINE += ["world", "table", "experiment", "studies"]
+ENGINE = ["draws", "batches", "window", "interrupts", "stats", "splitters", "losses", "source", "models"]
+ENGINE += ["plan", "results", "run", "world", "table", "experiment", "studies"]
 
 
 def imports(module):

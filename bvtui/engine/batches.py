@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from bvtui.arrays import Array
+from bvtui.engine.draws import branch
 from bvtui.expressions.function import Function
 
 # The lattice on which classes are mapped. It blurs finer detail, and already more than doubles the work of a run.
@@ -31,6 +32,16 @@ class Batch:
     @property
     def count(self) -> int:
         return int(self.y.shape[1])
+
+    @property
+    def keys(self) -> np.ndarray:
+        """Each dataset's key, for `draws.branch`."""
+        return branch(branch(self.seed, 0), self.start + np.arange(self.count))
+
+    @property
+    def channels(self) -> Array:
+        """(channels, n, datasets): y itself, or for each class whether the label is that one."""
+        return (self.y == np.arange(self.classes)[:, None, None]) * 1.0 if self.classes else self.y[None]
 
     def take(self, chosen: Any) -> "Batch":
         return replace(self, x=self.x[..., chosen], t=self.t[..., chosen], y=self.y[:, chosen])

@@ -6,6 +6,7 @@ more points therefore extends a dataset, and asking for other datasets touches o
 
 import math
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
@@ -69,3 +70,21 @@ def shuffle(seed: int, number: int, rows: int) -> np.ndarray:
 def picks(seed: int, number: int, rows: int, count: int) -> np.ndarray:
     """`count` row numbers below `rows`, drawn with replacement."""
     return np.random.Generator(np.random.SFC64([PICKS, number, seed])).integers(rows, size=count)
+
+
+def branch(keys: Any, numbers: Any) -> np.ndarray:
+    """A new random 64-bit key for each pair of a key and a number, which are broadcast together (SplitMix64).
+
+    A model's own randomness comes from these. A tree's key is a branch of its dataset's, and a node's of its tree's,
+    so every draw has an address, and no generator has to be made for each.
+    """
+    mixed = np.asarray(keys, np.uint64) + (np.atleast_1d(numbers).astype(np.uint64) + 1) * 0x9E3779B97F4A7C15
+    for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
+        mixed ^= mixed >> shift
+        mixed *= factor
+    return np.asarray(mixed ^ (mixed >> 31))
+
+
+def unit_interval(keys: np.ndarray) -> Array:
+    """Each key as a number that is uniform on [0, 1)."""
+    return np.asarray((keys >> 11).view(np.int64) * 2.0**-53)

@@ -161,6 +161,10 @@ class Source(Declared):
         return self.n
 
     @property
+    def usual_n(self) -> int:
+        return int(self.options["n"].default)
+
+    @property
     def most_n(self) -> int:
         return sys.maxsize
 

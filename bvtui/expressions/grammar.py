@@ -4,7 +4,7 @@ import itertools
 from functools import partial, reduce
 
 from bvtui.errors import InputError
-from bvtui.expressions.arithmetic import Arithmetic
+from bvtui.expressions.arithmetic_grammar import Arithmetic
 from bvtui.expressions.cursor import CLOSERS, LETTERS, OPENERS, OPERANDS, UNCLEAR_BARS
 from bvtui.expressions.notation import Token
 from bvtui.expressions.syntax_tree import (
@@ -247,7 +247,9 @@ class Grammar(Arithmetic):
         unclear = InputError(f"it is not clear what {name} applies to; write {name}(...)")
         value = self._inner_operand()
         while not varies(value) and self.next in ("x", "pi", "tau") and name not in ROOTS:
-            lost_power = self.peek(-2) is function and self.last == "number" and not function.marked  # sin 2 x
+            lost_power = (
+                self.peek(-2) is function and self.last == "number" and not function.marked
+            )  # "sin 2 x" may be a pasted sin²x
             if self.peek().spaced and (name not in WAVES or (lost_power and self.next == "x")):
                 raise unclear
             value = apply("*", value, self._inner_operand())

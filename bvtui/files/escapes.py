@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from bvtui.errors import InputError
 
-# Comments and literal strings are matched only so that a quote inside them starts nothing.
+# TOML comments and 'literal' strings are matched only so that a " inside one is not taken to start a string.
 PIECE = re.compile(
     r'''\#.*
     | (?P<step>^[ \t]*\[\[[ \t]*step[ \t]*\]\])

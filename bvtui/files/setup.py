@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from bvtui.engine.experiment.changes import change
-from bvtui.engine.experiment.experiment import OPTIONS, Experiment
+from bvtui.engine.experiment.experiment import OPTIONS, Defaults, Experiment
 from bvtui.engine.source import Source
 from bvtui.errors import InputError, quote, suggest
 from bvtui.files.escapes import check_escapes
@@ -19,7 +19,9 @@ from bvtui.views.availability import available_settings, check_available, incomp
 from bvtui.views.common.settings import ViewSettings
 from bvtui.views.setting_options import SETTING_OPTIONS, change_settings
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
+_BEFORE_3 = Defaults(knobs=(("bagging", "depth", 4), ("forest", "depth", 4)), count_fits_cost=False)
+VERSIONS = {1: _BEFORE_3, 2: _BEFORE_3, 3: Defaults()}  # of the format, each with the defaults that its files rely on
 MAX_BYTES = 1_000_000
 PRESETS = Path(__file__).parent / "presets"
 DESCRIPTIONS = ("title", "notice", "source")
@@ -77,14 +79,19 @@ def parse_document(text: str, unread: Collection[str] = ()) -> dict[str, Any]:
             hint = '; text goes between straight quotes ("), and true and false are in lower case'
         raise InputError(f"it is not valid TOML: {error}{hint}") from None
     version = document.get("version", 1)
-    if str(version) in ("1", "1.0"):
-        return read_version1(text)
-    if str(version) not in (f"{FORMAT_VERSION}", f"{FORMAT_VERSION}.0"):
-        raise InputError(
-            f"{quote(version)} is not known to this bvtui, which reads versions 1 and {FORMAT_VERSION}", "version"
-        )
+    number = next((known for known in VERSIONS if str(version) in (f"{known}", f"{known}.0")), None)
+    if number is None:
+        known = f"which reads versions 1 to {FORMAT_VERSION}"
+        raise InputError(f"{quote(version)} is not known to this bvtui, {known}", "version")
+    if number == 1:
+        return read_version1(text) | {"version": 1}
     check_escapes(text, unread)
-    return document
+    return document | {"version": number}
+
+
+def starting_point(document: Mapping[str, Any]) -> Experiment:
+    """What a file's options change: the default experiment, with the defaults of the file's own version."""
+    return Experiment(defaults=VERSIONS[document["version"]])
 
 
 def check_keys(table: Mapping[str, Any], known: Collection[str]) -> None:
@@ -107,7 +114,7 @@ def apply(options: Mapping[str, Any], base: Experiment) -> Experiment:
     """Change `base`, or the preset that the options name."""
     options = dict(options)
     if "preset" in options:
-        base = change(Experiment(), find_preset(options.pop("preset")).options)
+        base = change(Experiment(defaults=base.defaults), find_preset(options.pop("preset")).options)
     return change(base, options)
 
 
@@ -147,7 +154,7 @@ def read_setup(path: Path) -> Setup:
         if "experiment" not in document:
             raise InputError("it has no [experiment] table")
         with inside("experiment"):
-            experiment = from_file(take(document, "experiment", dict, {}), Experiment(), folder_of(path))
+            experiment = from_file(take(document, "experiment", dict, {}), starting_point(document), folder_of(path))
         with inside("pin"):
             pin = from_file(take(document, "pin", dict, {}), experiment, folder_of(path)) if "pin" in document else None
         return Setup(experiment, _settings(document, experiment.source), pin)

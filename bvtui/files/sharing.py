@@ -1,5 +1,6 @@
 """The present screen as a command, an experiment file or a lesson's step."""
 
+import json
 import math
 import shlex
 from contextlib import suppress
@@ -8,7 +9,7 @@ from typing import Any
 
 from bvtui.engine.experiment.changes import change
 from bvtui.engine.experiment.description import describe, differences
-from bvtui.engine.experiment.experiment import OPTIONS, Experiment
+from bvtui.engine.experiment.experiment import OPTIONS, Defaults, Experiment
 from bvtui.errors import InputError
 from bvtui.files.setup import (
     FORMAT_VERSION,
@@ -34,9 +35,18 @@ def check_serialisable(setup: Setup, what: str) -> None:
             raise InputError(f"{what} cannot hold the estimator {experiment.estimator.name}")
 
 
+def check_defaults(setup: Setup, defaults: Defaults, what: str) -> None:
+    """In a sweep of models, a knob that each model sets for itself is written as auto, and relies on the defaults."""
+    for experiment in filter(None, (setup.experiment, setup.pin)):
+        for model, knob, _ in set(experiment.defaults.knobs) ^ set(defaults.knobs):
+            if model in experiment.sweep.values and describe(experiment).get(knob) == "auto":
+                raise InputError(f"{what} would give {model} another {knob}; set {knob} first")
+
+
 def command(setup: Setup) -> str:
     """The shortest command that reproduces the setup, quoted for a POSIX shell."""
     check_serialisable(setup, "A command")
+    check_defaults(setup, Defaults(), "A command")
     words = _words(setup, "default")
     shortest = shlex.join(words)
     at_best = {name: _length_at_best(words, preset, setup.experiment) for name, preset in presets().items()}
@@ -121,12 +131,13 @@ def settings_table(setup: Setup) -> dict[str, Any]:
 def to_toml(table: dict[str, Any]) -> str:
     import tomli_w
 
-    return tomli_w.dumps(table)
+    return tomli_w.dumps(json.loads(json.dumps(table)))  # JSON makes plain numbers of our own, such as `Unlimited`
 
 
 def experiment_toml(setup: Setup, path: Path = Path("here.toml")) -> str:
     """The setup as TOML, with table paths relative to `path`. Every option is written, in case defaults change."""
     check_serialisable(setup, "A file")
+    check_defaults(setup, Defaults(), "A new file")
     options = describe(setup.experiment)
     document = {"version": FORMAT_VERSION, **settings_table(setup), "experiment": for_folder(options, folder_of(path))}
     if setup.pin:

@@ -4,11 +4,20 @@ from pathlib import Path
 
 from bvtui.engine.experiment.changes import change
 from bvtui.engine.experiment.description import differences
-from bvtui.engine.experiment.experiment import Experiment
 from bvtui.errors import InputError
 from bvtui.files.saving import spare_tables, write
-from bvtui.files.setup import FORMAT_VERSION, MAX_BYTES, Setup, from_file, inside, parse_document, read_text, take
-from bvtui.files.sharing import check_serialisable, settings_table, to_toml
+from bvtui.files.setup import (
+    FORMAT_VERSION,
+    MAX_BYTES,
+    Setup,
+    from_file,
+    inside,
+    parse_document,
+    read_text,
+    starting_point,
+    take,
+)
+from bvtui.files.sharing import check_defaults, check_serialisable, settings_table, to_toml
 from bvtui.files.table_paths import folder_of, for_folder
 from bvtui.lessons.lesson import parse_lesson
 from bvtui.views import VIEWS
@@ -31,7 +40,9 @@ def append_step(path: Path, setup: Setup) -> int:
     folder = folder_of(path)
     with inside(str(path)):
         old = read_text(path) if path.exists() else ""
-        base = from_file(take(parse_document(old), "experiment", dict, {}), Experiment(), folder)
+        document = parse_document(old if old.strip() else f"version = {FORMAT_VERSION}")
+        base = from_file(take(document, "experiment", dict, {}), starting_point(document), folder)
+        check_defaults(setup, base.defaults, "This lesson")
         step = "\n[[step]]\n" + to_toml({"caption": _first_caption(setup), **settings_table(setup)})
         if options := differences(setup.experiment, base):
             step += "[step.experiment]\n" + to_toml(for_folder(options, folder))

@@ -6,7 +6,17 @@ from typing import Any
 
 from bvtui.engine.experiment.experiment import Experiment
 from bvtui.errors import InputError, printable, quote, suggest
-from bvtui.files.setup import Setup, check_keys, check_settings, from_file, inside, parse_document, read_text, take
+from bvtui.files.setup import (
+    Setup,
+    check_keys,
+    check_settings,
+    from_file,
+    inside,
+    parse_document,
+    read_text,
+    starting_point,
+    take,
+)
 from bvtui.files.table_paths import folder_of
 from bvtui.lessons import captions
 from bvtui.views.common.settings import ViewSettings
@@ -65,7 +75,7 @@ def parse_lesson(text: str, name: str, folder: Path = Path()) -> Lesson:
         raise InputError("it has no [[step]]; if it is an experiment file, open it with bvtui --file")
     check_keys(document, ("version", "title", "experiment", "step"))
     with inside("experiment"):
-        base = from_file(take(document, "experiment", dict, {}), Experiment(), folder)
+        base = from_file(take(document, "experiment", dict, {}), starting_point(document), folder)
     steps = take(document, "step", list, [])
     if not 1 <= len(steps) <= MAX_STEPS:
         raise InputError(f"it has {len(steps):,} steps; a lesson has 1 to {MAX_STEPS}, each headed [[step]]")
@@ -105,7 +115,7 @@ def _read_step(step: dict[str, Any], number: int, base: Experiment, earlier: lis
         pin = from_file(take(step, "pin", dict, {}), experiment, folder) if "pin" in step else None
     settings = change_settings(
         ViewSettings(arrived=experiment.datasets),
-        {k: v for k, v in step.items() if k in SETTING_OPTIONS and v != "all"},
+        {k: v for k, v in step.items() if k in SETTING_OPTIONS and (k, v) != ("arrived", "all")},
         experiment.source,
     )
     setup = Setup(experiment, settings)

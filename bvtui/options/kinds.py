@@ -63,6 +63,13 @@ def tidy(value: float) -> float:
     return float(f"{value:.14g}")
 
 
+class Unlimited(int):
+    """The highest value of a knob that can do without a limit. It is a number in JSON, and reads as "none"."""
+
+    def __str__(self) -> str:
+        return "none"
+
+
 class Kind:
     metavar = "TEXT"
 
@@ -91,7 +98,8 @@ class Number(Kind):
     unit: float = 1
     even_to: float = math.inf
     rungs: tuple[float, ...] = (1, 1.2, 1.4, 1.6, 1.8, 2, 2.5, 3, 3.5, 4, 4.5, 5, 6, 7, 8, 9)
-    endless: bool = field(default=False, kw_only=True)  # None, or a word for "no limit", stands for `high`
+    # If given, the knob can do without a limit: "none" stands for `high`, and is one key press above this value.
+    last_step: int = field(default=0, kw_only=True)
     metavar = "N"
 
     @property
@@ -101,7 +109,7 @@ class Number(Kind):
         return f"a number from {self.low:g} to {self.high:g}"
 
     def parse(self, value: object) -> float:
-        if self.endless and str(value).strip().lower() in ENDLESS:
+        if self.last_step and str(value).strip().lower() in ENDLESS:
             value = self.high
         try:
             number = parse_number(value, self.whole)
@@ -109,10 +117,14 @@ class Number(Kind):
             raise InputError(f"{error.reason}; it must be {self.allowed}") from None
         if not self.low <= number <= self.high or (self.whole and number % 1):
             raise InputError(f"{quote(value)} is not allowed; it must be {self.allowed}")
+        if self.last_step and number == self.high:
+            return Unlimited(number)
         return int(number) if self.whole else number
 
     def step(self, value: float, by: int) -> float:
-        if value + by * self.unit / 2 < self.even_to:
+        if self.last_step and value + by / 2 > self.last_step:
+            moved = self.high if by > 0 else self.last_step
+        elif value + by * self.unit / 2 < self.even_to:
             moved = (math.floor(by * value / self.unit + 1e-9) + 1) * by * self.unit
         else:
             power = math.floor(math.log10(value))

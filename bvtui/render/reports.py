@@ -58,7 +58,9 @@ def to_csv(records: Sequence[dict[str, Any]]) -> str:
     def cell(value: Any) -> Any:
         if isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@")):
             return f"'{value}"  # or a spreadsheet would run it as a formula
-        return str(value).lower() if isinstance(value, bool) else value
+        if isinstance(value, bool):
+            return str(value).lower()
+        return int(value) if isinstance(value, int) else value  # no limit is a number, as in the JSON
 
     out = io.StringIO()
     csv.writer(out, lineterminator="\n").writerows([map(cell, records[0]), *(map(cell, r.values()) for r in records)])

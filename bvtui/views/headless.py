@@ -32,7 +32,7 @@ class Computation:
         )
 
     def steps(self, limit: bool) -> Generator[int, None, None]:
-        """Yield the count now and then. The runs take turns, so that each has something to show after a Ctrl+C."""
+        """Run, yielding the datasets done so far. The runs take turns, so that each has a result after a Ctrl+C."""
         for _ in zip_longest(*(run.batches(self.total) for run in self._runs)):
             yield self.run.count
         if limit and self.simulation.count:

@@ -13,7 +13,7 @@ def one(number, models):
     return check(experiment(number, models))
 
 
-first, count = map(int, sys.argv[1:3] or (100_000, 288))
+first, count = map(int, sys.argv[1:3] or (100_000, 336))
 models = tuple(sys.argv[3:] or KNOBS)
 findings = Findings()
 for found in Parallel(-1, return_as="generator")(delayed(one)(first + i, models) for i in range(count)):

@@ -47,7 +47,7 @@ def _tree(chance, n, u):
 
 def _bagging(chance, n, u):
     return chance.choice(
-        [{"sweep": "trees=1,3", "depth": chance.choice([2, 8])}, {"trees": 3, "sweep": "depth=1,2,4,8"}]
+        [{"sweep": "trees=1,3", "depth": chance.choice([2, "none"])}, {"trees": 3, "sweep": "depth=1,2,4,8"}]
     )
 
 
@@ -68,11 +68,20 @@ def _forest(chance, n, u):
 
 
 def _boosting(chance, n, u):
-    return {"sweep": "rounds=1,3,8", "rate": chance.choice([0.3, 0.8]), "depth": chance.choice([1, 3])}
+    knobs = {"rate": chance.choice([0.3, 0.8]), "depth": chance.choice([1, 3]), "subsample": chance.choice([1, 0.5])}
+    return {"sweep": "rounds=1,3,8,30"} | knobs
 
 
 def _net(chance, n, u):
-    return {"sweep": "units=1,3", "lambda": chance.choice([0.3, 2])}
+    return {"sweep": chance.choice(["units=1,3,6", "steps=2,10,100"]), "lambda": chance.choice([0.01, 0.3, 2])}
+
+
+def _loess(chance, n, u):
+    return chance.choice([{}, {"sweep": f"n={n},{2 * n}"}])
+
+
+def _mean(chance, n, u):
+    return {"sweep": f"n={n},{2 * n}"}
 
 
 KNOBS = {
@@ -88,6 +97,8 @@ KNOBS = {
     "forest": _forest,
     "boosting": _boosting,
     "net": _net,
+    "loess": _loess,
+    "mean": _mean,
 }
 KINDS = (
     "plain",

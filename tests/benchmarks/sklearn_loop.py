@@ -3,10 +3,11 @@
 import json
 import sys
 import time
+import warnings
+from itertools import cycle
 
 import numpy as np
 from scipy.interpolate import make_smoothing_spline
-from sklearn.ensemble import RandomForestRegressor
 from sklearn.linear_model import Lasso
 from sklearn.model_selection import cross_val_score
 from sklearn.neighbors import KNeighborsClassifier
@@ -26,12 +27,10 @@ def fit_and_predict(case, x, y, at):
         return make_smoothing_spline(x[order, 0], y[order], lam=model.df**-4 * 100)(at[:, 0])
     if case.source.classes:
         estimator = KNeighborsClassifier(model.k)
-    elif model.name == "forest":
-        estimator = RandomForestRegressor(model.trees, max_depth=model.depth, max_features=model.tried(x.shape[1]))
     elif model.name == "lasso":
         estimator = Lasso(model.lam / (2 * len(y)))
     else:
-        estimator = reference.regressor(model, len(y), solver="auto")
+        estimator = reference.regressor(model, len(y), "auto", x.shape[1])
     return estimator.fit(reference.inputs(case, x), y).predict(reference.inputs(case, at))
 
 
@@ -59,8 +58,9 @@ def main(options, task=None):
         if test_points.replicates
         else 3 * np.polynomial.legendre.leggauss(64)[0][:, None]
     )
-    datasets = [(case, *case.source.points(0)) for case in experiment.candidates]
-    print(rate(lambda: [work(case, x.T, y, np.vstack([nodes, x.T])) for case, x, y in datasets]))
+    datasets = cycle([[(case, *case.source.points(i)) for case in experiment.candidates] for i in range(40)])
+    warnings.simplefilter("ignore")
+    print(rate(lambda: [work(case, x.T, y, np.vstack([nodes, x.T])) for case, x, y in next(datasets)], seconds=3))
 
 
 if __name__ == "__main__":

@@ -121,7 +121,7 @@ def test_lists_that_are_refused(text, cause):
 
 @pytest.mark.parametrize("word", [None, "None", "none", "inf", " Unlimited", math.inf])
 def test_an_endless_number(word):
-    depth = Number(1, 200, whole=True, endless=True).parse(word)
+    depth = Number(1, 200, whole=True, last_step=12).parse(word)
     assert depth == 200 and isinstance(depth, int)
     with pytest.raises(InputError, match="not a number"):
         Number(1, 200, whole=True).parse(word)

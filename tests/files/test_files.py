@@ -173,7 +173,7 @@ def test_a_failed_write_loses_nothing(monkeypatch):
         ("[[step]]\ncaption = 3", "text in quotes"),
         ("[step]\ncaption = 'x'", r"\[\[step\]\]"),
         ("[[step]]\ncaption = “x”", "line 2.*straight quotes"),
-        ("version = 3\n[[step]]", "reads versions 1 and 2"),
+        ("version = 4\n[[step]]", "reads versions 1 to 3"),
         ("[experiment]\nestimator = 'os:system'\n[[step]]", "only name a built-in model"),
         ("[experiment]\nmodel = 'os:system'\n[[step]]", "is not known"),
         ("", "0 steps"),

@@ -91,7 +91,7 @@ def test_the_preset_for_double_descent_keeps_its_random_design():
     assert opened(version=2, preset="double-descent").get("design") == "grid"
 
 
-def test_a_stored_experiment_opens_whole_and_is_saved_as_version_2():
+def test_a_stored_experiment_opens_whole_and_is_saved_as_the_newest_version():
     setup = read_setup(STORED / "guesses.toml")
     get = setup.experiment.get
     assert (get("range"), get("sigma"), get("x0"), setup.settings.arrived) == ((-2, 3), 0.5, 1.5, 10)
@@ -99,7 +99,7 @@ def test_a_stored_experiment_opens_whole_and_is_saved_as_version_2():
     assert [feature.text for feature in get("features")] == ["1", "e^(-x^2)/2", "sin(2)*x"]
     assert setup.settings.feature.text == "(x + 1)*2"
     saved = experiment_toml(setup)
-    assert saved.startswith("version = 2\n")
+    assert saved.startswith("version = 3\n")
     assert parse_document(saved)["experiment"]["truth"] == "(x - 2)*2 + 4"
 
 

@@ -6,9 +6,12 @@ import numpy as np
 from numpy.polynomial import legendre
 from scipy.interpolate import make_smoothing_spline
 from scipy.optimize import brentq
-from sklearn.ensemble import GradientBoostingRegressor
+from sklearn.compose import TransformedTargetRegressor
+from sklearn.ensemble import GradientBoostingRegressor, RandomForestRegressor
 from sklearn.linear_model import LassoLars, LinearRegression, Ridge
 from sklearn.neighbors import KNeighborsRegressor
+from sklearn.neural_network import MLPRegressor
+from sklearn.preprocessing import StandardScaler
 from sklearn.tree import DecisionTreeRegressor
 
 
@@ -30,13 +33,20 @@ def inputs(case, x):
     return np.column_stack(listed) if model.name == "features" else x
 
 
-def regressor(model, n, solver="svd"):
+def regressor(model, n, solver="svd", inputs=1):
     if model.name == "knn":
         return KNeighborsRegressor(model.k)
     if model.name == "tree":
         return DecisionTreeRegressor(max_depth=model.depth)
     if model.name == "boosting":
         return GradientBoostingRegressor(n_estimators=model.rounds, max_depth=model.depth, learning_rate=model.rate)
+    if model.name in ("bagging", "forest"):
+        return RandomForestRegressor(model.trees, max_depth=model.depth, max_features=model.tried(inputs))
+    if model.name == "net":
+        net = MLPRegressor(
+            hidden_layer_sizes=model.units, activation="tanh", solver="lbfgs", alpha=model.lam, max_iter=model.steps
+        )
+        return TransformedTargetRegressor(net, transformer=StandardScaler())
     if model.name == "lasso":
         return LassoLars(model.lam / (2 * n))
     intercept = model.name != "features"
@@ -55,7 +65,18 @@ def smoothing_spline(x, y, df, at):
     return spline(inside) + (spline(inside, 1).T * (at - inside)).T
 
 
+def loess(x, y, span, at):
+    def line(place):
+        distances = abs(x - place)
+        weights = np.clip(1 - (distances / np.sort(distances)[max(int(span * len(x) + 1e-9), 3) - 1]) ** 3, 0, 1) ** 3
+        return np.polyfit(x - place, y, 1, w=np.sqrt(weights))[1]
+
+    return np.array([line(place) for place in at])
+
+
 def predict(case, x, y, at, solver="svd"):
+    if case.model.name == "loess":
+        return loess(x.ravel(), y, case.model.span, at.ravel())
     if case.model.name == "spline":
         return smoothing_spline(x.ravel(), y, case.model.df, at.ravel())
-    return regressor(case.model, len(x), solver).fit(inputs(case, x), y).predict(inputs(case, at))
+    return regressor(case.model, len(x), solver, case.source.width).fit(inputs(case, x), y).predict(inputs(case, at))

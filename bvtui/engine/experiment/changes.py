@@ -7,7 +7,7 @@ from typing import Any
 from bvtui.engine.experiment.checks import check, check_applies
 from bvtui.engine.experiment.experiment import MODEL, Experiment
 from bvtui.engine.experiment.feature_names import carried, with_numbers
-from bvtui.engine.experiment.switching import SWITCHES, switch, usual_count
+from bvtui.engine.experiment.switching import SWITCHES, switch, with_usual_sizes
 from bvtui.engine.models.estimator import Estimator
 from bvtui.engine.plan import Candidate
 from bvtui.engine.source import Source
@@ -18,12 +18,10 @@ from bvtui.options.sweep import Sweep, parse_values, split_sweep
 
 
 def change(experiment: Experiment, changes: Mapping[str, Any]) -> Experiment:
-    given = {name for name in SWITCHES if name in changes}
+    before, given = experiment, {name for name in SWITCHES if name in changes}
     experiment = _carry_features(switch(experiment, changes), experiment.source)
     if "model" in changes:
-        usual = experiment.datasets == usual_count(experiment)
         experiment = _choose_model(experiment, changes["model"])
-        experiment = replace(experiment, datasets=usual_count(experiment)) if usual else experiment
         given.add("model")
     for word, value in changes.items():
         if word not in ("model", "sweep", *SWITCHES):
@@ -40,7 +38,7 @@ def change(experiment: Experiment, changes: Mapping[str, Any]) -> Experiment:
         experiment = replace(experiment, chosen_sweep=None)
     if "truth" not in given and any(candidate.source.dimension > 1 for candidate in experiment.candidates):
         experiment = replace(experiment, source=experiment.source.among_several_inputs())
-    experiment = _adapt_knobs(experiment, given)
+    experiment = with_usual_sizes(_adapt_knobs(experiment, given), before, given)
     check(experiment, given)
     return experiment
 

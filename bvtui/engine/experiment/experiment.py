@@ -55,6 +55,14 @@ OPTIONS = {option.name: option for option in (*_TABLE, *_WORLD, MODEL, *_KNOBS, 
 STUDIES: dict[type[Source], type[DecompositionStudy]] = {World: WorldStudy, TableSource: TableStudy}
 
 
+@dataclass(frozen=True)
+class Defaults:
+    """Those that have changed between releases. An experiment from an older file keeps the ones that it relied on."""
+
+    knobs: tuple[tuple[str, str, Any], ...] = ()  # a model, its knob, and the value in place of today's default
+    count_fits_cost: bool = True  # a slow experiment on a table gets fewer datasets
+
+
 @dataclass(frozen=True, eq=False)
 class Experiment:
     """Make one with `changes.change`, which reads and checks what it is given."""
@@ -68,6 +76,7 @@ class Experiment:
     knob_overrides: tuple[tuple[str, Any], ...] = ()  # built-in knobs that were set; they carry over to the next model
     least_nodes: int = 0  # see `Plan`
     mapped: bool = True
+    defaults: Defaults = Defaults()
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Experiment) and self._identity == other._identity
@@ -152,7 +161,8 @@ class Experiment:
 
     def built_in(self, name: str) -> Model:
         model = MODELS[name].for_classes() if self.source.classes else MODELS[name]
-        for knob, value in self.knob_overrides:
+        older = [(knob, value) for owner, knob, value in self.defaults.knobs if owner == name]
+        for knob, value in (*older, *self.knob_overrides):
             if knob in model.options:
                 model = model.at(knob, value)
         return model

@@ -3,7 +3,7 @@
 This is where a source is chosen, and so the one place in the engine that has to ask which kind it has.
 """
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -16,8 +16,11 @@ from bvtui.engine.table.opening import read_source
 from bvtui.engine.table.source import READING, TableSource
 from bvtui.engine.world.source import World
 from bvtui.errors import InputError
+from bvtui.options.kinds import round_step
 
 SWITCHES = (*READING, "resample")
+PATIENCE = 30e6  # microseconds of fitting that a table gets, unless a number of datasets is given
+FEWEST_DATASETS = 40  # enough for intervals and verdicts
 
 
 def switch(experiment: Experiment, changes: Mapping[str, Any]) -> Experiment:
@@ -55,7 +58,7 @@ def reading_changes(
     table = replace(
         table, resample=(table_of(base) or TableSource).resample, seen=None, sigma=None, seed=base.source.seed
     )
-    return reading, _follow(base, replace(table, n=table.usual_n))
+    return reading, with_usual_sizes(_follow(base, replace(table, n=table.usual_n)), base, ())
 
 
 def _follow(experiment: Experiment, source: Source) -> Experiment:
@@ -63,7 +66,7 @@ def _follow(experiment: Experiment, source: Source) -> Experiment:
     old, model = experiment.source, experiment.model.name
     experiment, another_kind = replace(experiment, source=source), type(source) is not type(old)
     if another_kind:
-        experiment = replace(experiment, datasets=usual_count(experiment), chosen_sweep=None)
+        experiment = replace(experiment, chosen_sweep=None)
     if bool(source.classes) != bool(old.classes) or (another_kind and not source.classes):
         experiment = replace(experiment, loss=usual_loss(source))
     if table_of(experiment):
@@ -80,4 +83,25 @@ def usual_loss(source: Source) -> Loss:
 
 def usual_count(experiment: Experiment) -> int:
     """The datasets to draw, unless a number is given."""
-    return min(experiment.source.usual_datasets, experiment.model.most_datasets)
+    count = min(experiment.source.usual_datasets, experiment.model.most_datasets)
+    if table_of(experiment) and experiment.defaults.count_fits_cost:
+        return min(count, max(int(round_step(PATIENCE / experiment.plan.cost)), FEWEST_DATASETS))
+    return count
+
+
+def usual_n(experiment: Experiment) -> int:
+    """A table's usual training set, or a smaller one if a model could not cope with that."""
+    source = experiment.source
+    models = [MODELS[name] for name in experiment.sweep.values] if experiment.sweeps("model") else [experiment.model]
+    return min(source.usual_n, *(model.largest_usual_n(source) for model in models))
+
+
+def with_usual_sizes(experiment: Experiment, before: Experiment, given: Collection[str]) -> Experiment:
+    """n and the number of datasets follow a change of source or model, unless they have been set."""
+    source, another_kind = experiment.source, type(experiment.source) is not type(before.source)
+    if table_of(experiment) and "n" not in given and not experiment.sweeps("n"):
+        unset = source.n == before.source.n == usual_n(before) or (source.n == source.usual_n != before.source.n)
+        experiment = experiment.at("n", usual_n(experiment)) if unset else experiment
+    if "datasets" not in given and (another_kind or before.datasets == usual_count(before)):
+        experiment = replace(experiment, datasets=usual_count(experiment))
+    return experiment

@@ -8,6 +8,8 @@ from bvtui.engine.models.forest import Forest
 from bvtui.engine.models.knn import Neighbours
 from bvtui.engine.models.lasso import Lasso
 from bvtui.engine.models.linear import Linear
+from bvtui.engine.models.loess import Loess
+from bvtui.engine.models.mean import MeanModel
 from bvtui.engine.models.net import Net
 from bvtui.engine.models.poly import Polynomial
 from bvtui.engine.models.rbf import RadialBasis
@@ -21,11 +23,13 @@ _ALL = (
     Linear(),
     Lasso(),
     Spline(),
+    Loess(),
     Neighbours(),
     Tree(),
     Bagging(),
     Forest(),
     Boosting(),
     Net(),
+    MeanModel(),
 )
 MODELS: dict[str, Model] = {model.name: model for model in _ALL}

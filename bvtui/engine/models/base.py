@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Literal, Self
 
-from bvtui.arrays import Array
+import numpy as np
+
+from bvtui.arrays import EPSILON, Array
 from bvtui.engine.batches import Batch, ClassProbabilities, Fits, QuadratureNeeds, TestPoints
 from bvtui.engine.losses.loss import Loss
 from bvtui.engine.source import Source
@@ -52,11 +54,15 @@ class Model(Declared):
     gives_leverage: ClassVar[bool] = False  # `predict` can
     is_user_estimator: ClassVar[bool] = False  # it is somebody else's code, which only runs in other processes
     most_datasets: ClassVar[int] = 10**9  # unless more are asked for
-    random: ClassVar[bool] = False  # two fits to one dataset can differ
 
     @property
     def knobs(self) -> tuple[str, ...]:
         return tuple(self.options)
+
+    @property
+    def random(self) -> bool:
+        """Whether two fits to one dataset can differ."""
+        return False
 
     def predict(self, models: Sequence[Any], batch: Batch, test_points: TestPoints, leverage: bool = False) -> Fits:
         """Fit each of `models`, which are models like this one, to every dataset."""
@@ -79,6 +85,10 @@ class Model(Declared):
 
     def check(self, source: Source) -> None:
         """Raise InputError if it cannot be fitted here."""
+
+    def largest_usual_n(self, source: Source) -> int:
+        """On a table whose usual training set is larger than this, it is trained on this many rows instead."""
+        return source.size
 
     @property
     def penalises(self) -> str:
@@ -106,13 +116,18 @@ class Model(Declared):
         """Microseconds for one fit, roughly. Budgets use this and not a clock, so that results repeat."""
         return 1 + 0.05 * source.n
 
+    @property
+    def overhead(self) -> float:
+        """Microseconds that a batch takes however small it is, where a fit is a long series of short steps."""
+        return 0
+
     def slow(self, source: Source) -> bool:
-        """Whether its fits take far longer than sending their data, so that more processes can help."""
+        """Whether its fits are worth remembering, and worth showing after only a few datasets."""
         return False
 
     def frees_gil(self, source: Source) -> bool:
         """Whether it fits in a few long calls to numpy, so that threads can share the batches."""
-        return False
+        return self.slow(source)
 
     def quadrature_needs(self, source: Source) -> QuadratureNeeds:
         return QuadratureNeeds(192, stepped=True)
@@ -129,3 +144,19 @@ class Model(Declared):
     def infinite_variance(self, source: Source, scope: str) -> str | None:
         """Why the true variance is infinite, where that is known."""
         return None
+
+
+def quantity_fits(predictions: Array, batch: Batch, unconverged: Array | float = 0.0) -> Fits:
+    """From (candidates, places, datasets), where the places are the test points and then each dataset's own."""
+    at_test, at_train = np.split(predictions, [-len(batch.y)], axis=1)
+    train = ((at_train - batch.y) ** 2).mean(axis=1)
+    rounding = (4 * EPSILON) ** 2 * (batch.y**2).mean(axis=0)
+    return Fits(
+        np.ascontiguousarray(at_test), train, np.zeros_like(train) + rounding, np.zeros_like(train) + unconverged
+    )
+
+
+def class_fits(probabilities: Array, batch: Batch, unconverged: Array | float = 0.0) -> ClassProbabilities:
+    """From (candidates, classes, places, datasets), with the places that `quantity_fits` takes."""
+    at_test, at_train = np.split(probabilities, [-len(batch.y)], axis=2)
+    return ClassProbabilities(at_test, at_train, unconverged)

@@ -52,7 +52,6 @@ class Prototype:
 @dataclass(frozen=True)
 class Estimator(Looped):
     is_user_estimator = True
-    random = True
 
     prototype: Prototype = field(repr=False)
     changed: tuple[tuple[str, Any], ...] = ()
@@ -93,6 +92,10 @@ class Estimator(Looped):
     @property
     def name(self) -> str:  # type: ignore[override]
         return type(self.prototype.model).__name__
+
+    @property
+    def random(self) -> bool:
+        return True
 
     @property
     def options(self) -> Mapping[str, Option]:

@@ -13,12 +13,13 @@ from bvtui.engine.models.base import Model, Tails, shares_of
 from bvtui.engine.models.solvers.nearest import CHUNK, nearest
 from bvtui.engine.source import Source
 from bvtui.errors import InputError
-from bvtui.options.kinds import Number
+from bvtui.options.kinds import Number, round_step
 from bvtui.options.option import Option, declare
 from bvtui.options.sweep import Sweep
 
 TIE = 1e-11  # on the window, distances closer than this are equal
 MOST_SCATTERED = 100_000  # points, with several inputs
+MOST_DISTANCES = 5e9  # for each dataset of a very large table: some ten seconds' work
 MOST_SCORED = 2000  # of them, for the training error
 K = Option(
     name="k",
@@ -49,6 +50,12 @@ class Neighbours(Model):
             raise InputError(f"'{self.k}' neighbours are more than the n = {source.n} points there are", "k")
         if source.dimension > 1 and source.n > MOST_SCATTERED:
             raise InputError(f"with several inputs, knn takes at most {MOST_SCATTERED:,} points", "n")
+
+    def largest_usual_n(self, source: Source) -> int:
+        """With several inputs, every test row is compared with every training row."""
+        if source.dimension == 1 or source.usual_n <= MOST_SCATTERED:
+            return source.size
+        return int(round_step(MOST_DISTANCES / source.size))
 
     def step_complexity(self, source: Source, direction: int) -> int:
         return self.k // 2 if direction > 0 else min(2 * self.k, source.n)
@@ -99,7 +106,7 @@ class Neighbours(Model):
 
 
 def _averages(sizes: list[int], batch: Batch, test_points: TestPoints, values: Array) -> tuple[Array, Array]:
-    """From (channels, n, datasets), the neighbours' mean at the targets and at the first of the points themselves."""
+    """From (channels, n, datasets), the neighbours' mean at the test points, and at the first training points."""
     shape = len(sizes), len(values)
     at_test = np.empty((*shape, len(test_points), batch.count))
     at_train = np.empty((*shape, min(len(batch.y), MOST_SCORED) if len(batch.t) > 1 else len(batch.y), batch.count))
@@ -148,7 +155,9 @@ def _by_distance(
             wanted.append((points[:, :scored], at_train))
         else:
             at_train[..., some] = values[:, :scored, some]  # a point is its own nearest
+        places = 1 + 4 * CHUNK // (most * len(points))  # at a time, so that a large k does not fill the memory
         for at, out in wanted:
-            found = nearest(points, at, sizes)
-            found += n * np.arange(len(points))[:, None, None]
-            out[..., some] = (averages @ labels.take(found, axis=1).mT).transpose(2, 0, 3, 1)
+            for chunk in (slice(first, first + places) for first in range(0, at.shape[-2], places)):
+                found = nearest(points, at[..., chunk, :], sizes)
+                found += n * np.arange(len(points))[:, None, None]
+                out[:, :, chunk, some] = (averages @ labels.take(found, axis=1).mT).transpose(2, 0, 3, 1)

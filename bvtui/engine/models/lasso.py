@@ -12,6 +12,7 @@ import numpy as np
 
 from bvtui.arrays import EPSILON, Array
 from bvtui.engine.batches import Batch, Fits, QuadratureNeeds, TestPoints
+from bvtui.engine.interrupts import checkpoint
 from bvtui.engine.models.base import Model, Tails, require_quantities
 from bvtui.engine.models.least_squares import LAMBDA
 from bvtui.engine.models.poly import DEGREE
@@ -94,6 +95,7 @@ def _path(centred: Centred, bounds: Array) -> tuple[Array, np.ndarray]:
     gram, xty = centred.design @ centred.design.mT, (centred.design @ centred.y[..., None])[..., 0]
     signs, live = np.zeros((count, terms)), np.flatnonzero(pending.any(axis=1))
     for _ in range(50 + 12 * terms):
+        checkpoint()
         if not len(live):
             break
         start, slope = _segment(gram, xty, signs)  # w = start − bound·slope

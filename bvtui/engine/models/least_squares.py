@@ -10,6 +10,7 @@ import numpy as np
 
 from bvtui.arrays import Array
 from bvtui.engine.batches import Batch, ClassProbabilities, Fits, TestPoints
+from bvtui.engine.interrupts import checkpoint
 from bvtui.engine.losses.loss import Loss
 from bvtui.engine.models.base import Model, Tails
 from bvtui.engine.models.solvers.logistic import logistic, probabilities
@@ -103,6 +104,7 @@ class LeastSquares(Model):
             models, lambda model: (model.own_terms(inputs), len(model.listed), model.penalty == 0)
         )
         for (mine, listed, _), group in together:
+            checkpoint()
             kept = np.r_[:mine, own : own + listed] if listed and mine < own else slice(mine + listed)
             penalties = np.array([model.penalty for model in group])
             parts.append(ridge(design[:, kept], y, at_test[kept], test_points, penalties, self.intercept, leverage))
@@ -133,6 +135,10 @@ class LeastSquares(Model):
 
     def _with_constant(self, basis: Array) -> Array:
         return np.concatenate([np.ones((1, *basis.shape[1:])), basis]) if self.intercept else basis
+
+    def frees_gil(self, source: Source) -> bool:
+        """Only a large design spends most of its time in single calls."""
+        return source.n * self.size(source) > 5000
 
     def slow(self, source: Source) -> bool:
         return bool(source.classes)

@@ -6,14 +6,15 @@ from typing import Any, Self
 
 import numpy as np
 
-from bvtui.arrays import EPSILON, Array
+from bvtui.arrays import Array
 from bvtui.engine.batches import Batch, Fits, QuadratureNeeds, TestPoints
 from bvtui.engine.models.base import next_width
 from bvtui.engine.models.features import TERMS
 from bvtui.engine.models.least_squares import CLASS_PENALTY, LAMBDA, LeastSquares, Span
 from bvtui.engine.models.poly import USUAL_TERMS, Polynomial
 from bvtui.engine.models.solvers.legendre_products import count_products
-from bvtui.engine.models.solvers.ridge import WORST_GRAM_CONDITION, Centred
+from bvtui.engine.models.solvers.nested import nested_ridge
+from bvtui.engine.models.solvers.ridge import Centred
 from bvtui.engine.source import Source
 from bvtui.errors import InputError
 from bvtui.expressions.function import Function
@@ -76,14 +77,18 @@ class Linear(LeastSquares):
         terms = self.size(source)
         if source.classes or terms >= source.n:
             return super().cost(source)
-        return 3 + 0.001 * source.n * terms + 0.2 * terms
+        return 3 + 0.001 * source.n * terms * (1 + terms / 200) + 0.2 * terms
 
     def predict(self, models: Sequence[Self], batch: Batch, test_points: TestPoints, leverage: bool = False) -> Fits:
-        """Fits that are unique are nested, so one Cholesky factor serves them all."""
-        sizes = [terms for model in models if (terms := model.own_terms(len(batch.x))) < len(batch.y)]
-        if leverage or len(set(sizes)) < 2:
+        """Fits with one λ and fewer terms than points are nested, so one Cholesky factor serves them all."""
+        sizes = [model.own_terms(len(batch.x)) for model in models if model.lam == self.lam]
+        sizes = [terms for terms in sizes if terms < len(batch.y)]
+        if leverage or not any(sizes):
             return super().predict(models, batch, test_points, leverage)
-        nested, hard = _nested(sizes, self.lam, batch, test_points)
+        design, at_test = (_inputs(one.x, one.t, batch.span)[: sizes[-1]] for one in (batch, test_points))
+        centred = Centred.of(design.transpose(2, 0, 1), batch.y.T, intercept=True)
+        weights, condition, hard = nested_ridge(centred, sizes, self.lam)
+        nested = centred.fits(weights, condition, at_test, test_points)
         if hard.any():
             nested.put(hard, super().predict(models[: len(sizes)], batch.take(hard), test_points.take(hard)))
         rest = models[len(sizes) :]
@@ -93,20 +98,3 @@ class Linear(LeastSquares):
 def _inputs(x: Array, t: Array, span: Span) -> Array:
     """A table's are standardised."""
     return x if span else 3 * t
-
-
-def _nested(sizes: list[int], penalty: float, batch: Batch, test_points: TestPoints) -> tuple[Fits, np.ndarray]:
-    """With XᵀX + λ = LLᵀ, term k adds row k of L⁻¹, times its projection. Also says which datasets need more care."""
-    terms = sizes[-1]
-    centred = Centred.of(_inputs(batch.x, batch.t, batch.span)[:terms].transpose(2, 0, 1), batch.y.T, intercept=True)
-    gram = centred.design @ centred.design.mT
-    diagonal = np.einsum("bii->bi", gram)
-    diagonal += penalty + 1e-300 + 16 * terms * EPSILON * diagonal  # a singular matrix would fail the whole batch
-    inverse = np.linalg.inv(np.linalg.cholesky(gram))
-    steps = inverse * (inverse @ (centred.design @ centred.y[..., None]))
-    chosen = (np.arange(terms) < np.array(sizes)[:, None]) * 1.0
-    condition = np.maximum((inverse**2 @ diagonal[..., None])[..., 0] @ chosen.T, 1)
-    fits = centred.fits(
-        chosen @ steps, condition, _inputs(test_points.x, test_points.t, batch.span)[:terms], test_points
-    )
-    return fits, ~(condition[:, -1] < WORST_GRAM_CONDITION / 100)

@@ -1,24 +1,17 @@
 """Models that are fitted one dataset at a time."""
 
-import importlib.util
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
 
-from bvtui.arrays import EPSILON, Array
+from bvtui.arrays import Array
 from bvtui.engine.batches import Batch, ClassProbabilities, Fits, TestPoints, stack_frames
+from bvtui.engine.interrupts import checkpoint
 from bvtui.engine.losses.loss import Loss
-from bvtui.engine.models.base import Model
+from bvtui.engine.models.base import Model, class_fits, quantity_fits
 from bvtui.engine.source import Source
-from bvtui.errors import InputError
-
-
-def require_sklearn(name: str) -> None:
-    if importlib.util.find_spec("sklearn") is None:
-        command = 'pip install ".[sklearn]" in the bvtui folder, or pip install scikit-learn'
-        raise InputError(f"{name} needs scikit-learn; run {command}", "model")
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,11 +22,7 @@ class OneDataset:
     y: Array
     at: Any  # (points, inputs): where predictions are wanted, ending with x itself
     seed: int
-    unconverged: Array  # (candidates,): for the model to set
     classes: int = 0
-
-    def state(self) -> np.random.RandomState:
-        return np.random.RandomState(np.random.SFC64(self.seed))  # a tenth of the time that the usual one takes
 
     @property
     def one_class(self) -> bool:
@@ -68,22 +57,17 @@ class Looped(Model):
         raise NotImplementedError
 
     def predict(self, models: Sequence[Self], batch: Batch, test_points: TestPoints, leverage: bool = False) -> Fits:
-        fits = Fits.empty(len(models), test_points, batch)
-        for i, one in enumerate(self._datasets(batch, test_points, fits.unconverged)):
-            fits.predictions[..., i], own = np.split(self.predict_one(models, one), [len(test_points)], axis=1)
-            fits.train[:, i] = ((own - batch.y[:, i]) ** 2).mean(axis=1)
-        fits.rounding[:] = (4 * EPSILON) ** 2 * (batch.y**2).mean(axis=0)
-        return fits
+        fits = [self.predict_one(models, one) for one in self._datasets(batch, test_points)]
+        return quantity_fits(np.stack(fits, axis=-1), batch)
 
     def classify(self, models: Sequence[Self], batch: Batch, test_points: TestPoints, loss: Loss) -> ClassProbabilities:
-        unconverged = np.zeros((len(models), batch.count))
-        chances = [self.classify_one(models, one, loss) for one in self._datasets(batch, test_points, unconverged)]
-        at_test, at_train = np.split(np.stack(chances, axis=-1), [len(test_points)], axis=2)
-        return ClassProbabilities(at_test, at_train, unconverged)
+        chances = [self.classify_one(models, one, loss) for one in self._datasets(batch, test_points)]
+        return class_fits(np.stack(chances, axis=-1), batch)
 
-    def _datasets(self, batch: Batch, test_points: TestPoints, unconverged: Array) -> Iterator[OneDataset]:
+    def _datasets(self, batch: Batch, test_points: TestPoints) -> Iterator[OneDataset]:
         """Somebody else's model gets the inputs as they came, and ours get them on the window."""
         for i in range(batch.count):
+            checkpoint()
             if batch.frames:
                 x, at = batch.frames[i].copy(), stack_frames(test_points.frames[i], batch.frames[i])
             else:
@@ -91,4 +75,4 @@ class Looped(Model):
                 x, at = (batch.x[..., i], own.x) if self.is_user_estimator else (batch.t[..., i], own.t)
                 x, at = x.T.copy(), np.vstack([at.T, x.T])
             seed = int(np.random.SeedSequence([batch.start + i, batch.seed]).generate_state(1)[0])
-            yield OneDataset(x, batch.y[:, i].copy(), at, seed, unconverged[:, i], batch.classes)
+            yield OneDataset(x, batch.y[:, i].copy(), at, seed, batch.classes)

@@ -53,6 +53,9 @@ class Spline(Model):
         if source.n > MOST_POINTS:
             raise InputError(f"a spline takes at most {MOST_POINTS:,} points", "n")
 
+    def largest_usual_n(self, source: Source) -> int:
+        return MOST_POINTS
+
     def step_complexity(self, source: Source, direction: int) -> float:
         return min(2 * self.df, float(source.n)) if direction > 0 else max(self.df / 2, 2.0)
 

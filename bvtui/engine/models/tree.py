@@ -1,5 +1,6 @@
-"""`tree`: scikit-learn's regression tree."""
+"""`tree`: a regression tree, or for classes one that cuts by Gini's impurity."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
@@ -7,18 +8,19 @@ from typing import Any, ClassVar
 import numpy as np
 
 from bvtui.arrays import Array
+from bvtui.engine.batches import Batch, ClassProbabilities, Fits, TestPoints
 from bvtui.engine.losses.loss import Loss
-from bvtui.engine.models.base import Tails, shares_of
-from bvtui.engine.models.looped import Looped, OneDataset, require_sklearn
+from bvtui.engine.models.base import Model, Tails, class_fits, quantity_fits, shares_of
+from bvtui.engine.models.solvers.trees import Datasets, in_parts
 from bvtui.engine.source import Source
-from bvtui.options.kinds import Number
+from bvtui.options.kinds import Number, Unlimited
 from bvtui.options.option import Option, declare
 from bvtui.options.sweep import Sweep
 
 DEPTH = Option(
     name="depth",
     group="Model",
-    kind=Number(1, 200, whole=True, even_to=20, endless=True),
+    kind=Number(1, 200, whole=True, even_to=20, last_step=12),
     default=4,
     help="Greatest depth of a tree.",
     sweepable=True,
@@ -26,39 +28,22 @@ DEPTH = Option(
 )
 
 
-def grow(
-    depths: Array, one: OneDataset, state: np.random.RandomState, weights: Array | None = None, tries: int | None = None
-) -> tuple[Array, Array]:
-    """The mean in each point's leaf, (depths, channels, points), and the size of that leaf, (depths, 1, points).
+def levels_to_grow(depth: int, n: int) -> int:
+    """No tree has more levels than points."""
+    return n if isinstance(depth, Unlimited) else depth
 
-    A shallower tree is the top of the deepest, so that one alone is grown. For classes there is a channel of 0 and 1
-    for each, whose squared error is Gini's impurity.
-    """
-    from sklearn import config_context
-    from sklearn.tree import DecisionTreeRegressor
 
-    if one.classes:
-        y, level, scale = (one.y[:, None] == np.arange(one.classes)) * 1.0, 0.0, 1.0
-    else:  # the tree's own sums lose digits on an offset, and stop at tiny ones
-        level, scale = one.y.mean(), one.y.std() or 1.0
-        y = (one.y - level) / scale
-    tree = DecisionTreeRegressor(max_depth=int(depths.max()), max_features=tries, random_state=state)
-    with config_context(skip_parameter_validation=True, assume_finite=True):
-        tree.fit(one.x.astype(np.float32), y, sample_weight=weights, check_input=False)
-    queries = np.ascontiguousarray(one.at, dtype=np.float32)
-    if depths.min() == depths.max():
-        nodes = np.broadcast_to(tree.tree_.apply(queries), (len(depths), len(queries)))
-    else:
-        paths = tree.tree_.decision_path(queries)
-        nodes = paths.indices[np.minimum(paths.indptr[:-1] + depths[:, None], paths.indptr[1:] - 1)]
-    means = tree.tree_.value[..., 0] * scale + level
-    return means[nodes].mT, tree.tree_.weighted_n_node_samples[nodes][:, None]
+def tree_cost(source: Source, depth: int, tries: int) -> float:
+    """Microseconds to grow one tree, and to send its test points down it."""
+    levels, channels = min(depth, 1.5 * source.n.bit_length()), max(source.classes - 1, 1)
+    tested = source.test_size if source.dimension > 1 else 200
+    return levels * (0.04 * source.n * (1 + tries / 3) * math.sqrt(channels) + 0.004 * (tested + source.n))
 
 
 @dataclass(frozen=True)
-class Tree(Looped):
+class Tree(Model):
     name: ClassVar[str] = "tree"
-    fitted_together: ClassVar[tuple[str, ...]] = ("depth",)
+    fitted_together: ClassVar[tuple[str, ...]] = ("depth",)  # a shallower tree is the top of a deeper one
     complexity: ClassVar[str] = "depth"
     votes = True
 
@@ -74,17 +59,37 @@ class Tree(Looped):
             return self.depth if direction > 0 else balanced
         return self.depth + direction
 
-    def check(self, source: Source) -> None:
-        require_sklearn(self.name)
-
     def tails(self, source: Source) -> Tails:
         return "light"
 
-    def predict_one(self, models: Sequence[Any], one: OneDataset) -> Array:
-        means, _ = grow(np.array([model.depth for model in models]), one, one.state())
-        return means[:, 0]
+    def tried(self, inputs: int) -> int:
+        """How many inputs are tried at each cut."""
+        return inputs
 
-    def classify_one(self, models: Sequence[Any], one: OneDataset, loss: Loss) -> Array:
-        """The points in a leaf vote."""
-        means, sizes = grow(np.array([model.depth for model in models]), one, one.state())
-        return shares_of(np.rint(means * sizes), sizes, loss)
+    def cost(self, source: Source) -> float:
+        return self.size(source) * tree_cost(source, self.depth, self.tried(source.width))
+
+    def slow(self, source: Source) -> bool:
+        return True
+
+    def predict(self, models: Sequence[Any], batch: Batch, test_points: TestPoints, leverage: bool = False) -> Fits:
+        return quantity_fits(self._predict(models, batch, test_points, None)[:, 0], batch)
+
+    def classify(self, models: Sequence[Any], batch: Batch, test_points: TestPoints, loss: Loss) -> ClassProbabilities:
+        return class_fits(self._predict(models, batch, test_points, loss), batch)
+
+    def _predict(self, models: Sequence[Any], batch: Batch, test_points: TestPoints, loss: Loss | None) -> Array:
+        """(candidates, channels, places, datasets). With a loss, these are the classes' probabilities."""
+        fits = [self._fit(models, part, loss) for part in in_parts(batch, test_points, self._most_trees(models))]
+        return np.ascontiguousarray(np.concatenate(fits, axis=2).mT)
+
+    def _most_trees(self, models: Sequence[Any]) -> int:
+        return 1
+
+    def _fit(self, models: Sequence[Any], part: Datasets, loss: Loss | None) -> Array:
+        """(candidates, channels, datasets, places). For classes, the points in a leaf vote."""
+        each, n = np.arange(len(part.keys)), part.inputs.n
+        depths = [levels_to_grow(model.depth, n) for model in models]
+        trees = part.grow(each[:, None] * n + np.arange(n), part.keys, max(depths), len(part.inputs.x))
+        values = shares_of(trees.sums[None], trees.sizes, loss)[0] if loss else trees.sums / trees.sizes
+        return np.array([values.take(nodes, axis=1) for nodes in trees.find(part.at, each, depths)])

@@ -100,7 +100,6 @@ class Map:
 class HeldOut:
     """A sample of a table's rows, and what was predicted for each by the fits that did not train on it."""
 
-    x: Array  # (inputs, rows)
     y: Array
     centre: Array  # the central prediction; for classes, the mean probability or vote that the right one got
     spread: Array  # the fits' standard deviation under squared error, and otherwise 0

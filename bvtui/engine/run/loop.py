@@ -1,9 +1,10 @@
 """A run: datasets go in by the batch, and an outcome can be taken at any time."""
 
 import os
+import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing
 from itertools import islice
 from typing import Any, Generic, TypeVar
@@ -11,13 +12,14 @@ from typing import Any, Generic, TypeVar
 import numpy as np
 
 from bvtui.engine.batches import Fits
+from bvtui.engine.interrupts import cancel_on
 from bvtui.engine.run import processes
 from bvtui.engine.run.fitting import Job, fit
-from bvtui.engine.run.study import LONGEST_BATCH, Study
+from bvtui.engine.run.study import Study
 from bvtui.engine.stats.moments import snapshot
 
-WORTH_SHARING = 3_000_000  # microseconds of fitting that repay starting other processes
-WORTH_THREADS, MOST_THREADS = 200_000, 8
+WORTH_THREADS, MOST_THREADS = 200_000, 8  # microseconds of fitting, and threads
+POLL = 0.01  # seconds between chances to cancel a slow fit
 Steps = Generator[None, None, None]
 
 Outcome = TypeVar("Outcome", covariant=True)
@@ -100,12 +102,11 @@ class Run(Stepper[Outcome]):
     def _run(self, count: int) -> Steps:
         yield from self._fit_here(min(count, self._study.remembered))
         if self.count < count:
-            yield from self._fit_elsewhere(count) if self._needs_processes() else self._fit_here(count)
+            yield from self._fit_elsewhere(count) if self._plan.has_user_estimator else self._fit_here(count)
 
     @property
     def _suits_threads(self) -> bool:
-        """They start at once and copy nothing, so they beat processes wherever numpy frees the GIL."""
-        return all(candidate.model.frees_gil(candidate.source) for candidate in self._plan.candidates)
+        return any(candidate.model.frees_gil(candidate.source) for candidate in self._plan.candidates)
 
     def _threads(self, count: int) -> int:
         """An animation's small steps get none, since they would compete with its frames."""
@@ -113,15 +114,8 @@ class Run(Stepper[Outcome]):
             return 1
         return min(self._plan.jobs or os.cpu_count() or 1, MOST_THREADS)
 
-    def _needs_processes(self) -> bool:
-        plan, cost = self._plan, self._study.cost
-        if plan.has_user_estimator or (plan.slow and cost > 4 * LONGEST_BATCH):  # so that it can be cancelled
-            return True
-        long = plan.slow and cost * plan.datasets > WORTH_SHARING
-        return long and not self._suits_threads and plan.jobs != 1 and processes.cores() > 1
-
     def _fit_here(self, count: int) -> Steps:
-        """The next batches are drawn meanwhile, and if there are threads to fit them, fitted too."""
+        """Other threads draw the next batches. They fit them too, if there are several or the fits are slow."""
         study, threads = self._study, self._threads(count)
         # Once a block this large has been freed, glibc reuses the batches' memory instead of mapping it anew for
         # each. Without this, a run at n = 2000 takes 40% longer.
@@ -129,18 +123,22 @@ class Run(Stepper[Outcome]):
 
         def prepare(span: tuple[int, int]) -> tuple[Any, list[Fits] | None]:
             drawn = study.draw(*span)
-            return drawn, fit(study.jobs(drawn)) if threads > 1 else None
+            return drawn, fit(study.jobs(drawn)) if threads > 1 or self._plan.slow else None
 
-        executor = ThreadPoolExecutor(threads, "bvtui-ahead")
+        cancelled = threading.Event()
+        executor = ThreadPoolExecutor(threads, "bvtui-ahead", cancel_on, (cancelled,))
         started = (executor.submit(prepare, span) for span in study.spans(self.count, count))
         try:
             ahead = deque(islice(started, 2 * threads - 1))
             while ahead:
+                while wait([ahead[0]], POLL).not_done:
+                    yield
                 drawn, fits = ahead.popleft().result()
                 ahead.extend(islice(started, 1))
                 self._take(drawn, fits or fit(study.jobs(drawn)))
                 yield
         finally:
+            cancelled.set()
             executor.shutdown(cancel_futures=True)
 
     def _fit_elsewhere(self, count: int) -> Steps:

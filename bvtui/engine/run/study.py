@@ -12,7 +12,7 @@ from bvtui.engine.results.estimates import Estimates
 from bvtui.engine.results.plots import Plots
 from bvtui.engine.run.fitting import Job
 
-LONGEST_BATCH = 50_000  # microseconds, so that none holds up a cancellation for long
+FIRST_BATCH, LONGEST_BATCH = 16_000, 50_000  # microseconds of fitting
 
 
 class Study:
@@ -50,13 +50,19 @@ class Study:
 
     def spans(self, start: int, stop: int) -> Iterator[tuple[int, int]]:
         """The batches between two counts. They depend on no clock and no number of processes, so results repeat."""
-        most = self._batch_size()
+        most, first = self._batch_size(), max(FIRST_BATCH, self._overhead / 2)
         while start < stop:
-            # Nobody knows how slow somebody else's model is, so its batches stay a small part of what has been done.
-            size = min(most, _power_of_two(start // 32)) if self.plan.has_user_estimator else most
+            if self.plan.has_user_estimator:  # nobody knows how slow it is, so a batch is a small part of what is done
+                size = min(most, _power_of_two(start // 32))
+            else:  # the first picture comes soon, and later batches are large enough to be efficient
+                size = min(most, _power_of_two(max(start // 2, int(first / self.cost))))
             end = min(stop, (start // size + 1) * size)
             yield start, end
             start = end
+
+    @property
+    def _overhead(self) -> float:
+        return max(candidate.model.overhead for candidate in self.plan.candidates)
 
     def _batch_size(self) -> int:
         """A power of two, so that batches end where tiles of draws do, and small enough to stay in the cache."""
@@ -66,8 +72,9 @@ class Study:
             max(candidate.source.dimension for candidate in candidates),
         )
         terms = max(candidate.model.size(candidate.source) for candidate in candidates)
+        longest = max(LONGEST_BATCH, 10 * self._overhead)
         fitting = min(131_072 // n, 1_000_000 // (n * inputs), 2_000_000 // (terms * max(n, min(terms, 200))))
-        return _power_of_two(min(fitting, 600_000 // self.numbers(), int(LONGEST_BATCH / self.cost), 2048))
+        return _power_of_two(min(fitting, 600_000 // self.numbers(), int(longest / self.cost), 2048))
 
 
 def _power_of_two(most: int) -> int:

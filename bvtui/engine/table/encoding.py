@@ -26,7 +26,9 @@ class EncodedTable:
 
     @cached_property
     def _numbers(self) -> Array:
-        return np.vstack([self.clean.numbers, self.test.numbers]) if self.test else self.clean.numbers
+        return np.ascontiguousarray(
+            np.vstack([self.clean.numbers, self.test.numbers]) if self.test else self.clean.numbers
+        )
 
     @cached_property
     def _columns(self) -> list[tuple[int, int | None]]:
@@ -48,19 +50,24 @@ class EncodedTable:
     def numeric(self) -> np.ndarray:
         return np.array([level is None for _, level in self._columns])
 
-    @cached_property
-    def x(self) -> Array:
-        """(rows, columns), with a column of 0 and 1 for each level of a category."""
+    def encode(self, rows: Any) -> Array:
+        """(..., columns) for these rows, with a column of 0 and 1 for each level of a category.
+
+        The whole table is never encoded at once, since that can take a hundred times its memory.
+        """
+        numbers: Array = self._numbers[rows]
         if self.numeric.all():
-            return np.ascontiguousarray(self._numbers)
-        numbers = self._numbers
-        return (
-            np.column_stack([numbers[:, i] if level is None else numbers[:, i] == level for i, level in self._columns])
-            * 1.0
-        )
+            return numbers
+        is_category = np.array([bool(levels) for levels in self.clean.levels])
+        encoded = np.zeros((*numbers.shape[:-1], len(self.names)))
+        columns = np.array(self.ends[:-1]) + np.where(is_category, numbers, 0).astype(np.intp)
+        np.put_along_axis(encoded, columns, np.where(is_category, 1, numbers), axis=-1)
+        return encoded
 
     def extent(self, column: int) -> tuple[float, float]:
-        values = self._numbers[:, column]
+        """The least and the greatest value of an encoded column."""
+        input, level = self._columns[column]
+        values = self._numbers[:, input] if level is None else self._numbers[:, input] == level
         return float(values.min()), float(values.max())
 
     @cached_property

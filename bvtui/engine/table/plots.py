@@ -44,19 +44,17 @@ class TablePlots(Plots):
 
     def all_points(self) -> tuple[Array, Array]:
         some = slice(0, self._table.rows, self._table.rows // MOST_POINTS + 1)
-        return self._encoded.x[some, 0], self._encoded.y[some]
+        return self._encoded.encode(some)[:, 0], self._encoded.y[some]
 
     def dealt(self, repeat: int, candidate: int) -> Dealt:
         """The first rows of one repeat's shuffle, to be drawn along the input most correlated with the target."""
         table = self.accumulator.tables[candidate]
-        x, y = self._encoded.x[: table.rows, : table.width], self._encoded.y[: table.rows]
-        step = math.ceil(table.rows / MOST_DEALT)
-        centred = x[::step] - x[::step].mean(axis=0)
-        column = int(
-            np.argmax(abs((y[::step] - y[::step].mean()) @ centred) / (np.linalg.norm(centred, axis=0) + 1e-300))
-        )
-        x, rows = x[:, column], table.supply.shuffle(repeat)[:MOST_DEALT]
-        return Dealt(column, x[rows], y[rows], (x.min(), x.max()), (y.min(), y.max()))
+        y, spaced = self._encoded.y[: table.rows], slice(0, table.rows, math.ceil(table.rows / MOST_DEALT))
+        x = self._encoded.encode(spaced)[:, : table.width]
+        x = x - x.mean(axis=0)
+        column = int(np.argmax(abs((y[spaced] - y[spaced].mean()) @ x) / (np.linalg.norm(x, axis=0) + 1e-300)))
+        rows, x_range = table.supply.shuffle(repeat)[:MOST_DEALT], self._encoded.extent(column)
+        return Dealt(column, self._encoded.encode(rows)[:, column], y[rows], x_range, (y.min(), y.max()))
 
     def held_out(self, candidate: int) -> HeldOut:
         accumulator, loss = self.accumulator, self.accumulator.loss
@@ -64,12 +62,9 @@ class TablePlots(Plots):
             :: math.ceil(len(accumulator.y) / MOST_HELD_OUT)
         ]
         y, votes = accumulator.y[tested], accumulator.votes.mean[candidate : candidate + 1, :, tested]
-        x, centre = (
-            self._encoded.x[accumulator.tracked[tested]].T,
-            votes if loss.counts_mistakes else loss.centre(votes),
-        )
+        centre = votes if loss.counts_mistakes else loss.centre(votes)
         channels = y.astype(int) if loss.for_classes else 0
         centre, spread = centre[0, channels, np.arange(len(y))], np.zeros(len(y))
         if loss.is_squared_error:  # the mean loss at a row is then the centre's squared miss plus the fits' variance
             spread = np.sqrt(np.maximum(accumulator.losses.mean[candidate, 0, tested] - (centre - y) ** 2, 0))
-        return HeldOut(x, y, centre, spread)
+        return HeldOut(y, centre, spread)

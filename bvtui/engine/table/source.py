@@ -111,7 +111,7 @@ class TableSource(Source):
 
     @property
     def test_size(self) -> int:
-        return self.n // 2
+        return len(self.encoded.test.y) if self.encoded.test else max(self.rows - 2 * self.n, self.rows // 20)
 
     @property
     def usual_datasets(self) -> int:
@@ -198,8 +198,7 @@ class TableSource(Source):
         `draw` appends the points that charts draw. `raw` attaches the rows as they came, for a user's estimator.
         """
         encoded, drawn = self.encoded, self.encoded.drawn if draw and len(self.encoded.drawn) else None
-        inputs = encoded.x[:, : self.width]
-        x, at = inputs[train], inputs[test]
+        x, at = (encoded.encode(rows)[..., : self.width] for rows in (train, test))
         if drawn:
             at = np.concatenate(
                 [at, np.broadcast_to(drawn.x[: self.width].T, (len(at), len(drawn), self.width))], axis=1
@@ -220,7 +219,7 @@ class TableSource(Source):
 
     def points(self, index: int) -> tuple[Array, Array]:
         train, _ = self.divide(index)
-        return self.encoded.x[train].T, self.encoded.y[train]
+        return self.encoded.encode(train).T, self.encoded.y[train]
 
     def account(self, loss: Loss) -> dict[str, Any]:
         clean = self.encoded.clean
@@ -238,7 +237,7 @@ class TableSource(Source):
         ]
         if encoded.test and encoded.test.dropped:
             notes.append(f"Test table: rows dropped for a missing value: {encoded.test.dropped:,}.")
-        if self.dimension == 1 and (distinct := len(np.unique(encoded.x[: self.rows]))) <= FEW_VALUES:
+        if self.dimension == 1 and (distinct := len(np.unique(encoded.encode(slice(self.rows))))) <= FEW_VALUES:
             name = quote(self.input_names[0])
             notes.append(f"Column {name} has only {distinct} different values, which fix no more than that many terms.")
         return (*notes, *filter(None, [encoded.warning]))

@@ -189,7 +189,7 @@ class World(Source):
             raise InputError(f"{quote(function)} names x{function.inputs}, beyond the {available} given", option)
 
     def truth_at(self, x: Array) -> Array:
-        """`x` is (inputs, ...)."""
+        """The true function at `x`, which is (inputs, ...). For classes, a value outside 0…1 is refused."""
         x = x[: self.dimension]
         truth = self.truth.finite_at(x, "truth")
         if self.classes and (outside := (truth < 0) | (truth > 1)).any():

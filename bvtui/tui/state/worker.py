@@ -4,6 +4,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from bvtui.engine import interrupts
 from bvtui.engine.run import processes
 from bvtui.tui.state.work import Progress, Request, Work
 
@@ -36,7 +37,8 @@ class Worker:
         """Pause the worker. Drawing releases the GIL hundreds of times, and would wait for the worker each time."""
         self._free.clear()
         try:
-            yield
+            with interrupts.paused():
+                yield
         finally:
             self._free.set()
 

@@ -1,5 +1,6 @@
 """The words for a user's table."""
 
+from bvtui.engine.experiment.switching import usual_n
 from bvtui.engine.table.error_splits import FEWEST_RESAMPLES
 from bvtui.engine.table.source import TableSource
 from bvtui.errors import printable
@@ -64,6 +65,9 @@ class TableWording(Wording):
         if experiment.sweep.knob == "terms" and not experiment.model.listed and any(clean.levels):
             ends = _listing(tuple(map(str, table.whole_inputs)))
             lines.append(f"With a term for each category, those inputs join the model in turn at terms = {ends}.")
+        if table.n == usual_n(experiment) < table.usual_n:
+            usual = f"the usual {table.usual_n:,} are too many for this model"
+            lines.append(f"Each training set has {table.n:,} rows, since {usual}.")
         if clean.credit:
             lines.append(f"Data: {clean.credit}.")
         return [printable(line) for line in lines]

@@ -1,5 +1,3 @@
-import importlib.util
-
 import mpmath
 import numpy as np
 import pytest
@@ -140,9 +138,3 @@ def test_random_estimators_repeat():
         return [r.range.formula for r in bvtui.run(model=forest, sweep="max_depth=2,None", datasets=5, seed=seed).rows]
 
     assert run(0) == run(0) != run(1)
-
-
-def test_missing_scikit_learn_gives_the_install_command(monkeypatch):
-    monkeypatch.setattr(importlib.util, "find_spec", lambda name: None)
-    with pytest.raises(bvtui.InputError, match=r"pip install .*\[sklearn\]"):
-        bvtui.run(model="tree")

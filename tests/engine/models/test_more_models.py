@@ -101,7 +101,7 @@ def test_threads_change_no_number(options):
 
 @pytest.mark.parametrize("tries", [1, 3])
 def test_a_forest_has_the_bias_and_variance_of_scikit_learns(tries):
-    world = THREE | {"sweep": "n=40", "datasets": 150}
+    world = THREE | {"sweep": "n=40", "datasets": 600}
     ours = bvtui.run(model="forest", trees=5, depth=6, tries=tries, **world).rows[0].range
     theirs = bvtui.run(model=RandomForestRegressor(5, max_depth=6, max_features=tries), **world).rows[0].range
     assert (ours.bias2, ours.variance) == approx((theirs.bias2, theirs.variance), rel=0.06)

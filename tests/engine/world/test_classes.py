@@ -102,7 +102,7 @@ def test_variance_lowers_the_error_where_the_majority_is_wrong():
 
 
 @pytest.mark.parametrize("loss", ["zero-one", "log", "brier"])
-@pytest.mark.parametrize("model", [name for name in MODELS if name not in ("lasso", "spline")])
+@pytest.mark.parametrize("model", [name for name in MODELS if name not in ("lasso", "spline", "loess")])
 def test_separable_data_and_a_single_class_give_sound_results(model, loss):
     for truth in ("step(x)", "1", "0.03"):
         result = bvtui.run(task="classify", truth=truth, n=6, model=model, loss=loss, sweep="n=6", datasets=4)

@@ -9,6 +9,7 @@ numbers. The updates of w, a, b, c and d never subtract, so points that nearly c
 import numpy as np
 
 from bvtui.arrays import Array
+from bvtui.engine.interrupts import checkpoint
 
 W, A, B, C, D, E, F, G, H = range(9)
 NUDGE = 1e-3  # the step in log q for finite differences
@@ -101,6 +102,7 @@ def _weights(t: Array, df: Array) -> Array:
     sought = np.clip(df - 2, EDGE, spare - EDGE)
     log = np.log(64 * (sought + 0.5) ** 4 / (t.shape[1] * np.ptp(t, axis=1)[:, None] ** 3 + 1e-9))  # a first guess
     for _ in range(MOST_STEPS):
+        checkpoint()
         nudged = np.exp(np.hstack([log - NUDGE, log, log + NUDGE]))
         below, here, above = np.hsplit(_log_determinant(crossing, nudged[:, None]), 3)
         found = np.clip((above - below) / (2 * NUDGE) - 2, 1e-9, spare - 1e-9)

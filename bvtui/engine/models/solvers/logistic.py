@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from bvtui.arrays import Array
+from bvtui.engine.interrupts import checkpoint
 
 MOST_STEPS, MOST_HALVINGS = 80, 30
 SEPARATED = 1e-6  # with no penalty, a loss under this means that the classes are perfectly separated
@@ -34,6 +35,7 @@ def logistic(design: Array, labels: Array, penalties: Array) -> tuple[Array, np.
     sets = 1 if labels.shape[1] == 2 else labels.shape[1]
     weights, live = np.zeros((count, sets, terms)), np.arange(count)
     for _ in range(MOST_STEPS):
+        checkpoint()
         x, y, w = design[live], labels[live], weights[live]
         before, chances = _objective(w, x, y, penalties)
         slope = (chances - y)[:, -sets:] @ x.mT + penalties * w

@@ -7,10 +7,11 @@ Positive floats sort as their bits do, and sorting those, with the point's index
 import numpy as np
 
 from bvtui.arrays import Array
+from bvtui.engine.interrupts import checkpoint
 
 CHUNK = 260_000  # distances at a time
 INDEX_BITS = 2**17 - 1
-MOST_SHORT = 128  # points; with more, partitioning long keys is as quick
+MOST_SHORT = 256  # points; with more, partitioning long keys is as quick
 
 
 def nearest(points: Array, at: Array, sizes: list[int]) -> np.ndarray:
@@ -24,6 +25,7 @@ def nearest(points: Array, at: Array, sizes: list[int]) -> np.ndarray:
     right = np.concatenate([-2 * points.mT, np.vecdot(points, points)[:, None], np.ones((count, 1, n))], axis=1)
     found, step = np.empty((count, places, most), dtype=np.intp), 1 + 2 * CHUNK // (count * n)
     for start in range(0, places, step):
+        checkpoint()
         distances = left[..., start : start + step, :] @ right
         if most == 1:
             found[:, start : start + step, 0] = distances.argmin(axis=-1)

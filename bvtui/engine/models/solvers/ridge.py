@@ -72,7 +72,7 @@ def combine(w: Array, basis: Array) -> Array:
 def ridge(
     design: Array, y: Array, at_test: Array, test_points: TestPoints, penalties: Array, intercept: bool, leverage: bool
 ) -> Fits:
-    """`design` is (datasets, terms, n), `y` is (datasets, n) and `at_test` is (terms, targets).
+    """`design` is (datasets, terms, n), `y` is (datasets, n) and `at_test` is (terms, test points).
 
     The penalties are all positive, or there is only λ = 0.
     """
