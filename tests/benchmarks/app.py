@@ -130,14 +130,14 @@ def slow_link_seconds(kbit, multiplexer, flags=()):
 
 def measure():
     ours, plain, mapped = animating([BVTUI]), animating(plain_app()), animating([BVTUI, *MAP])
-    test_points = {
+    targets = {
         "frames/s": "8 or more",
         "kB/s": "0.2×",
         "CPU %": "0.5×",
         "key to chart, ms": "0.5×",
         "first chart, ms": "1.5×",
     }
-    for name, target in test_points.items():
+    for name, target in targets.items():
         print(
             f"{name:24} {ours[name]:7.1f}  plain {plain[name]:7.1f}",
             f"{ours[name] / plain[name]:5.2f}×  (target {target}); the map {mapped[name]:.1f}",

@@ -50,14 +50,14 @@ def baseline(module, *arguments):
 
 def report(label, ours, name, theirs, target):
     both, one = ours
-    ratios = f"{both / theirs:7.1f}×  (target {target}×; one core {one / theirs:.1f}×)"
-    print(f"{label:24} {both:9,.0f}/s  {name:12} {theirs:7,.0f}/s  {ratios}", flush=True)
+    ratios = f"{both / theirs:7.1f}×  (one core {one / theirs:.1f}×{f'; target {target}×' if target else ''})"
+    print(f"{label:24} {both:9,.0f}/s  {name:12} {theirs:8,.1f}/s  {ratios}", flush=True)
 
 
 def measure():
-    for label, flags, n, top, test_points in POLYNOMIAL:
+    for label, flags, n, top, targets in POLYNOMIAL:
         ours = rates(flags, pilot=65_536 if n <= 40 else 8192)
-        for name, target in test_points.items():
+        for name, target in targets.items():
             report(label, ours, name, baseline("baseline_engines", name, n, top), target)
     for label, options in OTHERS.items():
         ours = rates(as_flags(options), pilot=8192)

@@ -13,6 +13,7 @@ from sklearn.model_selection import cross_val_score
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures
+from statsmodels.nonparametric.smoothers_lowess import lowess
 
 from bvtui.engine.experiment.changes import change
 from bvtui.engine.experiment.experiment import Experiment
@@ -25,6 +26,8 @@ def fit_and_predict(case, x, y, at):
     if model.name == "spline":  # it is given its λ, which spares it the search for the degrees of freedom
         order = np.argsort(x[:, 0])
         return make_smoothing_spline(x[order, 0], y[order], lam=model.df**-4 * 100)(at[:, 0])
+    if model.name == "loess":
+        return lowess(y, x[:, 0], model.span, it=0, xvals=at[:, 0])
     if case.source.classes:
         estimator = KNeighborsClassifier(model.k)
     elif model.name == "lasso":

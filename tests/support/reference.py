@@ -13,6 +13,7 @@ from sklearn.neighbors import KNeighborsRegressor
 from sklearn.neural_network import MLPRegressor
 from sklearn.preprocessing import StandardScaler
 from sklearn.tree import DecisionTreeRegressor
+from statsmodels.nonparametric.smoothers_lowess import lowess
 
 
 def inputs(case, x):
@@ -65,18 +66,9 @@ def smoothing_spline(x, y, df, at):
     return spline(inside) + (spline(inside, 1).T * (at - inside)).T
 
 
-def loess(x, y, span, at):
-    def line(place):
-        distances = abs(x - place)
-        weights = np.clip(1 - (distances / np.sort(distances)[max(int(span * len(x) + 1e-9), 3) - 1]) ** 3, 0, 1) ** 3
-        return np.polyfit(x - place, y, 1, w=np.sqrt(weights))[1]
-
-    return np.array([line(place) for place in at])
-
-
 def predict(case, x, y, at, solver="svd"):
     if case.model.name == "loess":
-        return loess(x.ravel(), y, case.model.span, at.ravel())
+        return lowess(y, x.ravel(), case.model.span, it=0, xvals=at.ravel())
     if case.model.name == "spline":
         return smoothing_spline(x.ravel(), y, case.model.df, at.ravel())
     return regressor(case.model, len(x), solver, case.source.width).fit(inputs(case, x), y).predict(inputs(case, at))

@@ -129,12 +129,12 @@ class Run(Stepper[Outcome]):
         executor = ThreadPoolExecutor(threads, "bvtui-ahead", cancel_on, (cancelled,))
         started = (executor.submit(prepare, span) for span in study.spans(self.count, count))
         try:
-            ahead = deque(islice(started, 2 * threads - 1))
+            ahead = deque(islice(started, 1))  # the first is fitted alone, so that it comes soonest
             while ahead:
                 while wait([ahead[0]], POLL).not_done:
                     yield
                 drawn, fits = ahead.popleft().result()
-                ahead.extend(islice(started, 1))
+                ahead.extend(islice(started, 2 * threads - 1 - len(ahead)))
                 self._take(drawn, fits or fit(study.jobs(drawn)))
                 yield
         finally:

@@ -55,7 +55,7 @@ class EncodedTable:
 
         The whole table is never encoded at once, since that can take a hundred times its memory.
         """
-        numbers: Array = self._numbers[rows]
+        numbers: Array = self._numbers[rows] if isinstance(rows, slice) else self._numbers.take(rows, axis=0)
         if self.numeric.all():
             return numbers
         is_category = np.array([bool(levels) for levels in self.clean.levels])

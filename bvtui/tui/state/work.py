@@ -21,7 +21,7 @@ from bvtui.tui.state.track import Track
 from bvtui.views.common.decomposition_report import DECOMPOSITION
 from bvtui.views.common.study import ViewStudy
 
-SLICE = 0.1  # seconds: work shorter than this is shown whole, and longer work as it grows
+FIRST_SLICE, SLICE = 0.025, 0.1  # seconds until unfinished work is first shown, and between showings as it grows
 CALM = 0.2  # seconds without a change before the limit is sought
 PILOT_BUDGET, PILOT_FEWEST, PILOT_MOST = 30_000, 8, 256  # microseconds, and datasets
 
@@ -67,7 +67,8 @@ class Work:
         self._jobs: int | None = None  # the limit that the app was started with outlasts presets and lessons
         self._last_study: DecompositionStudy | None = None
         self._pilot: Result | None = None
-        self._changed = 0.0
+        self._changed = self._due = 0.0  # when the experiment last changed, and when progress is next given out
+        self._shown = False  # whether any progress on this experiment has been given out
         self._limit_search: Iterator[None] = iter(())
 
     def serve(self, request: Request, asked: threading.Event) -> Iterator[Progress | None]:
@@ -75,11 +76,14 @@ class Work:
         run = self._prepare(request)
         try:
             self._fit_pilot(request, run)
-            due = time.monotonic() + SLICE
+            due = max(self._due if self._shown else 0, time.monotonic() + FIRST_SLICE)
             while self._step(request, run):
-                if time.monotonic() > due:
+                # An empty chart would flash between two full ones, so the first dataset is waited for a while longer.
+                if time.monotonic() > due + (0 if run.count else 1.5 * SLICE):
                     yield self._progress(request, busy=True)
-                    due = time.monotonic() + SLICE
+                    due = self._due
+                elif self._shown:  # or else a held key would cancel each experiment before it had a picture
+                    yield None
             yield self._progress(request, busy=False)
             if known_limits(request.experiment.plan) or asked.wait(self._changed + CALM - time.monotonic()):
                 return
@@ -110,6 +114,7 @@ class Work:
         else:
             self._pin.halt()
         if experiment.key != self._main.key:
+            self._shown = False
             self._pilot, self._changed, self._limit_search = None, time.monotonic(), search(experiment.plan)
         self._main.follow(experiment.key, count, lambda: self._simulation(experiment))
         assert self._main.run
@@ -135,7 +140,7 @@ class Work:
             self._pilot = (run if on_the_way else Simulation(request.experiment)).advance(size)
 
     def _step(self, request: Request, run: Stepper[Result]) -> bool:
-        """The datasets take turns with the remedies or the folds, so that both grow. The pin comes after them."""
+        """The decomposition takes turns with the view's own study, so that both grow. The pin comes after them."""
         busy = self._main.step(request.count)
         if self._main.refusal:
             raise InputError(self._main.refusal)
@@ -153,6 +158,7 @@ class Work:
         """A study that cannot start is explained by its view. One that breaks down on the way is a failure."""
         result, study = self._main.outcome(), self._studies[request.study]
         assert result
+        self._shown, self._due = True, time.monotonic() + SLICE
         needed = [self._main, *([self._pin] if request.pin else []), *([study] if study.run else [])]
         return Progress(
             request,

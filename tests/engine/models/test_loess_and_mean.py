@@ -1,20 +1,20 @@
-"""Against plain loops and closed forms."""
+"""Against statsmodels and closed forms."""
 
 import numpy as np
 import pytest
 from pytest import approx
+from statsmodels.nonparametric.smoothers_lowess import lowess
 
 import bvtui
-from tests.support import reference
 from tests.support.fitting import fitted
 
 
 @pytest.mark.parametrize("span", [0.1, 0.35, 1])
-def test_loess_is_a_weighted_line_at_each_point(span):
+def test_loess_is_statsmodels_lowess(span):
     generator = np.random.default_rng(0)
     x, at = generator.uniform(-3, 3, 60), np.linspace(-4, 4, 41)
     y = np.sin(x) + generator.normal(0, 0.3, 60)
-    assert fitted("loess", x[:, None], y, at[:, None], span=span)[0] == approx(reference.loess(x, y, span, at))
+    assert fitted("loess", x[:, None], y, at[:, None], span=span)[0] == approx(lowess(y, x, span, it=0, xvals=at))
 
 
 def test_loess_on_a_few_repeated_x_gives_the_mean_of_all_the_labels_there():

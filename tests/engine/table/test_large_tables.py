@@ -98,9 +98,8 @@ def test_a_model_that_cannot_take_the_usual_n_gets_a_smaller_one_and_says_so(mod
 
 
 def test_the_usual_count_fits_the_cost():
-    cheap, costly = (
-        change(Experiment(), {"data": categories(3000, columns, 10), "model": "bagging"}) for columns in (1, 30)
-    )
+    cheap = change(Experiment(), {"data": categories(3000, 30, 10)})
+    costly = change(cheap, {"model": "bagging"})
     assert cheap.datasets == 1000 and 40 <= costly.datasets <= 200
     assert change(costly, {"model": "mean"}).datasets == 1000
     assert change(change(costly, {"datasets": 777}), {"model": "mean"}).datasets == 777
