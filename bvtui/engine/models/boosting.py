@@ -40,6 +40,7 @@ RATE = Option(
 )
 SUBSAMPLE = Option(
     name="subsample",
+    symbol="sample",
     group="Model",
     kind=Number(0.01, 1, unit=0.05),
     default=1.0,
