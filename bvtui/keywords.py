@@ -17,6 +17,12 @@ class Options(TypedDict, total=False):
     data: Any
     target: str
     columns: str | Sequence[str]
+    exclude: str | Sequence[str]
+    categorical: str | Sequence[str]
+    group: str
+    time: str
+    missing: Quantity | Sequence[Quantity]
+    sheet: str
     test: Any
     resample: str
     # A world

@@ -42,10 +42,20 @@ def flags(*decorators: Decorator) -> Decorator:
     return decorate
 
 
+def _only_one(context: click.Context, parameter: click.Parameter, sweeps: tuple[str, ...]) -> str | None:
+    if len(sweeps) > 1:
+        raise InputError("it is given twice, and only one knob can be swept at a time", "sweep")
+    return sweeps[0] if sweeps else None
+
+
 experiment_flags = flags(
     *(flag(option, option.default) for option in OPTIONS.values()),
     click.option(
-        "--sweep", metavar="KNOB=VALUES", help="A candidate for each value: degree=0,1,2,9 or lambda=1e-3..1e2."
+        "--sweep",
+        metavar="KNOB=VALUES",
+        multiple=True,
+        callback=_only_one,
+        help="A candidate for each value: degree=0,1,2,9 or lambda=1e-3..1e2.",
     ),
     click.option("--estimator", metavar="MODULE:CLASS", help="Your own estimator, such as sklearn.svm:SVR."),
     click.option("--param", metavar="NAME=VALUE", multiple=True, help="A parameter of that estimator; may repeat."),

@@ -3,6 +3,7 @@
 import click
 
 from bvtui.engine.experiment.experiment import OPTIONS
+from bvtui.engine.table.table_options import OF_A_TABLE
 from bvtui.render.display import DISPLAY_OPTIONS
 from bvtui.views.setting_options import SETTING_OPTIONS
 
@@ -10,7 +11,7 @@ MAIN, OWN = "Main options", "Options of this command"
 # A flag goes under the first heading that names it.
 HEADINGS = {
     MAIN: ("truth", "data", "model", "sweep", "preset"),
-    "Your own table": ("target", "columns", "test", "resample"),
+    "Your own table": tuple(option.name for option in OF_A_TABLE),
     "Classes": ("task", "loss"),
     "The world": tuple(name for name, option in OPTIONS.items() if option.group == "World"),
     "The model": (*(name for name, option in OPTIONS.items() if option.group == "Model"), "estimator", "param"),

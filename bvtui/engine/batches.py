@@ -28,6 +28,8 @@ class Batch:
     start: int = 0  # the index of the first dataset
     classes: int = 0  # how many classes there are, with y a class's number; 0 if y is a quantity
     frames: Sequence[Any] = ()  # for each dataset, a table's rows as they came
+    withheld: str = ""  # a sentence on the columns that are not in the frames, for an estimator that fails
+    labels: np.ndarray | None = None  # each class as it was written in a table
 
     @property
     def count(self) -> int:

@@ -2,10 +2,12 @@
 
 import sys
 from collections.abc import Mapping
+from functools import cached_property
 from typing import Any, ClassVar
 
 from bvtui.arrays import Array
 from bvtui.engine.losses.loss import Loss, TermName
+from bvtui.engine.splitters.splitter import RowSupply
 from bvtui.expressions.function import Function
 from bvtui.options.kinds import round_step, tidy
 from bvtui.options.option import Declared
@@ -64,6 +66,16 @@ class Source(Declared):
     def files(self) -> list[str]:
         """The names of the files that it was read from."""
         return []
+
+    @property
+    def changed_files(self) -> list[str]:
+        """Those of its files that have changed since they were read."""
+        return []
+
+    @property
+    def piped(self) -> bool:
+        """Whether it was read from the standard input."""
+        return False
 
     def check(self) -> None:
         """Raise InputError if datasets cannot be drawn from it."""
@@ -159,6 +171,11 @@ class Source(Declared):
     def size(self) -> int:
         """The points that one user would have in hand, all of which cross-validation deals into folds."""
         return self.n
+
+    @cached_property
+    def supply(self) -> RowSupply:
+        """Those points, with any that have to stay together."""
+        return RowSupply(self.size)
 
     @property
     def usual_n(self) -> int:

@@ -52,7 +52,10 @@ class PythonFunction:
 
     def _all_at_once(self, points: Array) -> NDArray[Any]:
         if points.ndim == 1:
-            return np.broadcast_to(self.function(points.copy()), len(points))
+            try:
+                return np.broadcast_to(self.function(points.copy()), len(points))
+            except IndexError:  # written for a matrix with a column for each input, as in X[:, 0]
+                return np.reshape(self.function(points[:, None].copy()), len(points))
         # Given a square matrix, a function of one point such as x[0] * x[1] would seem to have worked.
         padded = np.vstack([points, points[:1]]) if len(points) == points.shape[1] else points.copy()
         return np.reshape(self.function(padded), len(padded))[: len(points)]

@@ -17,7 +17,8 @@ from bvtui.expressions.syntax_tree import Node, X, evaluate, unsummed, varies, w
 from bvtui.expressions.vocabulary import NO_NOISE, ONE_AT_A_TIME, Coefficient
 
 MAX_LENGTH = 400
-ERROR_TERM = re.compile(r"\W*y ?=.*x.*\+ ?e\W*", re.IGNORECASE)  # y = 2x + e
+ERROR_TERM = re.compile(r"(?i:\W*y ?=.*x.*\+ ?e\W*)|.*x.*\+ ?E\W*")  # y = 2x + e, or 2x + E
+T = re.compile(r"(?<![^\W\d])(?<!\\)t(?!\w)")  # the variable, in an expression that has no x
 EATEN_BACKSLASH = re.compile(r"[\a\b\f\v][a-z]|\t(?:an|imes|au|ext|frac)|\r(?:ight|vert|floor|ceil)")
 
 
@@ -136,7 +137,7 @@ def _read(typed: str, option: str) -> Function:
             raise InputError("a backslash was taken for an escape; in Python, write r'...'")
         if ERROR_TERM.fullmatch(typed) and text[-1] in "eE":
             raise InputError(f"the last e is ambiguous; write exp(1) for the number, or {NO_NOISE}")
-        tokens = tokenize(text)
+        tokens = tokenize(text if re.search(r"(?<![a-z])[x𝑥]", text, re.IGNORECASE) else T.sub("x", text))
         function = Function(text, parse(tokens, dialect(typed)))
         doubt = doubtful_input(tokens)
         if doubt and function.bare_x:

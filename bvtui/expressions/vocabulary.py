@@ -112,6 +112,10 @@ FUNCTIONS: dict[str, Callable[..., Node]] = {name: _of(name) for name in UNARY} 
     "indicator": _condition("an indicator takes a condition, such as x > 0"),
     "int": _condition("int rounds down in Excel and towards zero elsewhere; write floor or trunc"),
     "float": lambda x: x,
+    "add": lambda left, right: apply("+", left, right),
+    "subtract": lambda left, right: apply("-", left, right),
+    "multiply": lambda left, right: apply("*", left, right),
+    "divide": lambda left, right: apply("/", left, right),
     "sum": _sum,
     "norm": _norm,
 }

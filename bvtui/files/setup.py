@@ -20,7 +20,11 @@ from bvtui.views.common.settings import ViewSettings
 from bvtui.views.setting_options import SETTING_OPTIONS, change_settings
 
 FORMAT_VERSION = 3
-_BEFORE_3 = Defaults(knobs=(("bagging", "depth", 4), ("forest", "depth", 4)), count_fits_cost=False)
+_BEFORE_3 = Defaults(
+    knobs=(("bagging", "depth", 4), ("forest", "depth", 4)),
+    count_fits_cost=False,
+    reading=(("group", "none"), ("time", "none"), ("categorical", ())),
+)
 VERSIONS = {1: _BEFORE_3, 2: _BEFORE_3, 3: Defaults()}  # of the format, each with the defaults that its files rely on
 MAX_BYTES = 1_000_000
 PRESETS = Path(__file__).parent / "presets"

@@ -10,6 +10,7 @@ from typing import Any
 from bvtui.engine.experiment.changes import change
 from bvtui.engine.experiment.description import describe, differences
 from bvtui.engine.experiment.experiment import OPTIONS, Defaults, Experiment
+from bvtui.engine.table.table_options import Names
 from bvtui.errors import InputError
 from bvtui.files.setup import (
     FORMAT_VERSION,
@@ -55,6 +56,12 @@ def command(setup: Setup) -> str:
             with suppress(InputError):  # the preset may need scikit-learn
                 shortest = min(shortest, shlex.join(_words(setup, name)), key=len)
     return shortest
+
+
+def changed_files(experiment: Experiment) -> str:
+    """A warning if a command would now read other data, and otherwise ""."""
+    names = " and ".join(experiment.source.changed_files)
+    return names and f"{names} has changed since it was read, so this command will give other numbers."
 
 
 def _length_at_best(words: list[str], preset: Preset, experiment: Experiment) -> float:
@@ -110,9 +117,9 @@ def _flag(experiment: Experiment, name: str, value: Any) -> list[str]:
 
 
 def _text(name: str, value: Any) -> str:
-    if name == "columns" and isinstance(value, list):
+    if isinstance(value, list) and isinstance(OPTIONS[name].kind, Names):
         text = OPTIONS[name].kind.text(tuple(value))
-        return text if OPTIONS[name].parse(text) else f'"{text}"'  # a column that is called none or auto
+        return text if OPTIONS[name].parse(text) or not value else f'"{text}"'  # a column that is called none or auto
     if isinstance(value, list):
         return (".." if isinstance(OPTIONS[name].kind, Interval) else ",").join(map(plain, value))
     return plain(value)

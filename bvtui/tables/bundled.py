@@ -2,9 +2,13 @@
 
 import importlib.util
 from functools import cache
+from typing import TYPE_CHECKING
 
 from bvtui.errors import InputError, quote, suggest
 from bvtui.tables.parsed_table import ParsedTable, library
+
+if TYPE_CHECKING:
+    from bvtui.tables.column_types import Style
 
 PREFIX = "sklearn:"
 CREDITS = {
@@ -16,16 +20,16 @@ CREDITS = {
 TARGETS = {"diabetes": "progression", "iris": "species", "wine": "cultivar", "breast_cancer": "diagnosis"}
 
 
-def read_bundled(source: str) -> ParsedTable:
+def read_bundled(source: str, style: "Style") -> ParsedTable:
     name = source[len(PREFIX) :].strip().lower().replace("-", "_")
     if name not in CREDITS:
         hint = suggest(PREFIX + name, [PREFIX + known for known in CREDITS])
         raise InputError(f"there is no table {quote(source)}; {hint}", "data")
-    return _load(name)
+    return _load(name, style)
 
 
 @cache
-def _load(name: str) -> ParsedTable:
+def _load(name: str, style: "Style") -> ParsedTable:
     from bvtui.tables.column_types import read_array
 
     load = getattr(library("sklearn.datasets", "scikit-learn", "sklearn"), f"load_{name}")
@@ -35,7 +39,7 @@ def _load(name: str) -> ParsedTable:
     else:
         bunch = load()
         target = bunch.target_names[bunch.target]
-    columns = {str(label): read_array(bunch.data[:, j]) for j, label in enumerate(bunch.feature_names)}
-    columns[TARGETS[name]] = read_array(target)
+    columns = {str(label): read_array(bunch.data[:, j], style) for j, label in enumerate(bunch.feature_names)}
+    columns[TARGETS[name]] = read_array(target, style)
     labels = list(columns) if importlib.util.find_spec("pandas") else None
     return ParsedTable(name, columns, range(len(target)), labels, source=PREFIX + name, credit=CREDITS[name])

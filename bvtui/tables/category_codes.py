@@ -3,23 +3,21 @@
 from dataclasses import replace
 
 import numpy as np
-from numpy.typing import NDArray
 
 from bvtui.errors import InputError, quote
-from bvtui.tables.column_types import fold, number_name
+from bvtui.tables.column_types import as_category, fold
 from bvtui.tables.parsed_table import MAX_CLASSES, Column
 
 
-def used_levels(column: Column, rows: NDArray[np.bool_]) -> Column:
-    """The column cut to `rows` (none of them missing), with unused categories dropped and the rest renumbered."""
-    values = column.values if rows.all() else column.values[rows]
+def used_levels(column: Column, rows: np.ndarray) -> Column:
+    """The column at the numbered `rows`, with unused categories dropped and the rest renumbered."""
+    values = column.values[rows]
     if not column.levels:
         return replace(column, values=values)
-    codes = values.astype(np.intp)
-    used = np.flatnonzero(np.bincount(codes))
+    used = np.flatnonzero(np.bincount(values[~np.isnan(values)].astype(np.intp)))
     return replace(
         column,
-        values=np.searchsorted(used, codes).astype(np.float64),
+        values=np.where(np.isnan(values), np.nan, np.searchsorted(used, values)),
         levels=tuple(column.levels[code] for code in used),
         categories=tuple(column.categories[code] for code in used),
     )
@@ -31,26 +29,18 @@ def as_classes(column: Column, name: str) -> Column:
         raise InputError(
             f"{quote(name)} has {count:,} different values, and there may be {MAX_CLASSES} classes", "target"
         )
-    column = _as_levels(column)
+    column = as_category(column)
     if count < 2:
         reason = f"{quote(name)} is {quote(column.levels[0])} in every usable row, and there must be at least 2 classes"
         raise InputError(reason, "target")
     return column
 
 
-def _as_levels(column: Column) -> Column:
-    if column.levels:
-        return column
-    distinct, codes = np.unique(column.values, return_inverse=True)
-    names = tuple(map(number_name, distinct))
-    return replace(column, values=codes.astype(np.float64), levels=names, categories=names)
-
-
 def recoded(column: Column, levels: tuple[str, ...], categories: tuple[object, ...]) -> Column:
     """Recode a test column to the training column's `levels`, if any. An unseen category gets the next free code."""
     if not levels:
         return column
-    column = _as_levels(column)
+    column = as_category(column)
     exact = {level: code for code, level in enumerate(levels)}
     alike = {fold(level): code for code, level in enumerate(levels)}
     names = list(levels)
@@ -62,5 +52,5 @@ def recoded(column: Column, levels: tuple[str, ...], categories: tuple[object, .
             names.append(level)
             values.append(category)
         codes.append(code)
-    recode = np.array(codes, dtype=np.float64)
-    return replace(column, values=recode[column.values.astype(np.intp)], levels=tuple(names), categories=tuple(values))
+    recode = np.array([*codes, np.nan])[np.nan_to_num(column.values, nan=-1).astype(np.intp)]
+    return replace(column, values=recode, levels=tuple(names), categories=tuple(values))

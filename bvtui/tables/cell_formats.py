@@ -41,6 +41,7 @@ _DAYS = (
     rf"\d\d?(?:st|nd|rd|th|\.)?[- ]?{_MONTH}(?:,?[- ]?\d{{2,4}})?",
     rf"{_MONTH}[- ]\d{{1,4}}(?:st|nd|rd|th)?(?:,? \d{{4}})?",
 )
+TIME_OF_DAY = re.compile(_TIME, re.IGNORECASE)
 DATE = re.compile(rf"(?:[a-z]{{3,9}},? )?(?:{'|'.join(_DAYS)})(?:(?:t|,? ){_TIME})?|{_TIME}", re.IGNORECASE)
 
 

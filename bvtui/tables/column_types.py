@@ -28,7 +28,7 @@ UNIT = re.compile(r"..+|[mgshklV°]")  # a lone letter must be a known unit: 1a,
 FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 REGIONS = frozenset(("EMEA", "APAC", "LATAM"))  # beside these, NA is North America and not a missing value
 OPEN_ENDED = re.compile(r"\d+ ?\+|\d+ or more|(?:[<>]=?|[≤≥]) ?\d+")
-DATES = "holds dates or times"
+DATES, FREE_TEXT = "holds dates or times", "holds identifiers or free text"
 
 
 @dataclass(frozen=True)
@@ -37,6 +37,7 @@ class Style:
 
     mark: str | None = "."  # the decimal mark, where a column's own cells do not tell
     typed: bool = False  # from a file, so perhaps typed by hand: 'North' and 'north ' are one category
+    missing: tuple[str, ...] = ()  # the user's own spellings of a missing value
 
 
 def read_series(series: Any, style: Style) -> Column:
@@ -45,27 +46,28 @@ def read_series(series: Any, style: Style) -> Column:
 
     dtype = series.dtype
     if dtype.kind in "iuf":
-        return _numbers(series.to_numpy(dtype=np.float64, na_value=np.nan), getattr(dtype, "subtype", dtype))
-    if dtype.kind in "mM" or isinstance(dtype, pd.PeriodDtype):
-        return _unusable(len(series), DATES)
+        values = series.to_numpy(dtype=np.float64, na_value=np.nan)
+        return _numbers(_without(values, style.missing), getattr(dtype, "subtype", dtype))
     try:
         codes, distinct = pd.factorize(series)
     except TypeError:
-        return _unusable(len(series), "holds neither numbers nor text")
+        return Column(np.zeros(len(series)), unusable="holds neither numbers nor text")
+    if dtype.kind in "mM" or isinstance(dtype, pd.PeriodDtype):
+        return replace(_unusable(codes, distinct, dtype, DATES), is_date=dtype.kind != "m")
     if isinstance(dtype, pd.CategoricalDtype):
-        return _categories(codes, distinct.tolist(), dtype)
+        return _categories(codes, [None if str(cell) in style.missing else cell for cell in distinct.tolist()], dtype)
     return _Cells(codes, distinct.tolist(), style, pd.Series([""]).dtype if style.typed else dtype).read()
 
 
-def read_array(array: NDArray[Any]) -> Column:
+def read_array(array: NDArray[Any], style: Style = Style()) -> Column:
     """Infer the type of a 1-D array, and convert it to a Column without importing pandas."""
     if array.dtype.kind in "iuf":
-        return _numbers(array.astype(np.float64), array.dtype)
+        return _numbers(_without(array.astype(np.float64), style.missing), array.dtype)
     if array.dtype.kind in "mM":
-        return _unusable(len(array), DATES)
+        return Column(np.where(np.isnat(array), np.nan, array.astype(np.int64)), unusable=DATES)
     _, first, codes = np.unique(array.astype(str), return_index=True, return_inverse=True)
     distinct = ["" if cell is None or str(cell) == "nan" else cell for cell in array[first].tolist()]
-    return _Cells(codes, distinct, Style(), array.dtype).read()
+    return _Cells(codes, distinct, style, array.dtype).read()
 
 
 def number_name(value: float) -> str:
@@ -82,8 +84,27 @@ def _numbers(values: Array, dtype: Any = np.dtype(np.float64), note: str = "") -
     return Column(values, dtype=dtype, note=note)
 
 
-def _unusable(rows: int, reason: str) -> Column:
-    return Column(np.zeros(rows), unusable=reason)
+def _without(values: Array, missing: Sequence[str]) -> Array:
+    """With NaN in place of any of the numbers that are spelt in `missing`."""
+    stand_ins = [
+        cell_formats.to_numbers([text], ".")[0] for text in missing if cell_formats.NUMBER["."].fullmatch(text)
+    ]
+    return np.where(np.isin(values, stand_ins), np.nan, values) if stand_ins else values
+
+
+def _unusable(codes: NDArray[np.intp], cells: Any, dtype: Any, reason: str) -> Column:
+    """No built-in model can use it, but it can still be a group, a time, or an input of the user's own estimator."""
+    return Column(np.where(codes < 0, np.nan, codes), dtype=dtype, unusable=reason, cells=cells)
+
+
+def as_category(column: Column) -> Column:
+    """The column with its numbers, or any other cells, read as the names of categories."""
+    if column.levels:
+        return column
+    known, codes = ~column.missing, np.full(len(column.values), -1)
+    distinct, codes[known] = np.unique(column.values[known], return_inverse=True)
+    cells = distinct.tolist() if column.cells is None else [column.cells[int(code)] for code in distinct]
+    return _categories(codes, cells, column.dtype)
 
 
 def _spread(values: Array, codes: NDArray[np.intp]) -> Array:
@@ -94,11 +115,12 @@ def _spread(values: Array, codes: NDArray[np.intp]) -> Array:
 def _categories(codes: NDArray[np.intp], cells: Sequence[object], dtype: Any) -> Column:
     """Equal cells share a level, and None is missing."""
     distinct = list(dict.fromkeys(cell for cell in cells if cell is not None))
-    if len(distinct) > MAX_LEVELS:
-        return _unusable(len(codes), f"has {len(distinct):,} different texts, and a category may have {MAX_LEVELS}")
     distinct.sort(key=lambda cell: (0, cell, "") if _is_real(cell) else (1, 0, str(cell)))
     order: dict[object, int] = {cell: code for code, cell in enumerate(distinct)}
     values = _spread(np.array([order.get(cell, np.nan) for cell in cells], dtype=np.float64), codes)
+    if len(distinct) > MAX_LEVELS:
+        reason = f"has {len(distinct):,} different texts, and a category may have {MAX_LEVELS}"
+        return Column(values, dtype=dtype, unusable=reason, cells=distinct)
     return Column(values, levels=tuple(map(_text, distinct)), categories=tuple(distinct), dtype=dtype)
 
 
@@ -121,6 +143,8 @@ class _Cells:
     """A column of text, or of text mixed with other things."""
 
     def __init__(self, codes: NDArray[np.intp], distinct: list[Any], style: Style, dtype: Any) -> None:
+        if style.missing:
+            distinct = ["" if _text(cell) in style.missing else cell for cell in distinct]
         self.codes = codes
         self.distinct = distinct
         self.style = style
@@ -137,7 +161,8 @@ class _Cells:
         dates = sum(isinstance(cell, datetime.timedelta) for cell in self.distinct[:SAMPLE])
         dates += sum(bool(cell_formats.DATE.fullmatch(text)) for text in sample)
         if dates > (len(sample) + self.real.sum()) / 2:
-            return _unusable(len(self.codes), DATES)
+            days = any(not cell_formats.TIME_OF_DAY.fullmatch(text) for text in sample)
+            return replace(self._unusable(DATES), is_date=days)
         note = self._drop_unit(sample)
         mark = cell_formats.decimal_mark(self._sample())
         pattern = cell_formats.NUMBER[mark or self.style.mark or "."]
@@ -147,7 +172,7 @@ class _Cells:
         if not odd.any() and numeric.any():
             return self._as_numbers(mark, note)
         if odd.sum() > 20 and self.counts[odd].sum() > len(self.codes) / 10 and numeric.any():
-            return _unusable(len(self.codes), "mixes numbers with many different texts")
+            return self._unusable("mixes numbers with many different texts")
         # 0, 1, 2 and 3+ are the answers to a question, and not numbers with a slip among them.
         answers = len(self.distinct) <= MOST_ANSWERS and all(map(OPEN_ENDED.fullmatch, compress(self.texts, odd)))
         mostly = numeric.sum() > odd.sum() or self.counts[numeric].sum() >= self.counts[odd].sum()
@@ -156,8 +181,9 @@ class _Cells:
         amounts = sum(bool(cell_formats.AMOUNT.fullmatch(text)) for text in sample)
         labels = len(sample) <= MOST_LABELS and len(self.codes) >= 3 * len(sample)  # such as grade 1 to grade 12
         if len(sample) > 10 and amounts > 0.9 * len(sample) and not labels:
-            return _unusable(len(self.codes), "holds numbers with differing units or words")
-        if numeric.any() or amounts > len(sample) / 2:
+            return self._unusable("holds numbers with differing units or words")
+        bounds = sum(text[0] in "<>≤≥" for text in sample)  # such as <=5K, which is plainly a label
+        if numeric.any() or amounts - bounds > len(sample) / 2:
             return replace(self._as_categories(), note="mixes numbers with words, and is read as categories")
         return self._as_categories()
 
@@ -165,10 +191,14 @@ class _Cells:
         texts = list(compress(self.texts, self.written))
         return texts[:: len(texts) // SAMPLE + 1]
 
+    def _unusable(self, reason: str) -> Column:
+        given = np.append(self.written | self.real, False)[self.codes]
+        return _unusable(np.where(given, self.codes, -1), self.distinct, self.dtype, reason)
+
     def _faulty(self, wrong: NDArray[np.bool_], reason: str) -> Column:
         position = int(np.argmax(np.append(wrong, False)[self.codes]))
         fault = Fault(position, self.distinct[self.codes[position]], reason)
-        return Column(np.zeros(len(self.codes)), fault=fault)
+        return replace(self._unusable(""), fault=fault)
 
     def _drop_unit(self, sample: list[str]) -> str:
         """Turn '12 kg' into '12', if most cells have that same unit."""
@@ -209,7 +239,7 @@ class _Cells:
                 return self._faulty(bare, "has no % sign, unlike others in its column; write them all one way")
             values /= 100
             note = "is read as fractions: 50% is 0.5"
-        return _numbers(_spread(values, self.codes), note=note)
+        return _numbers(_spread(_without(values, self.style.missing), self.codes), note=note)
 
     def _containing(self, signs: str) -> NDArray[np.bool_]:
         found = np.array([any(sign in text for sign in signs) for text in self.texts], dtype=bool)
@@ -218,7 +248,7 @@ class _Cells:
 
     def _as_categories(self) -> Column:
         if self.written.sum() > 10 * MAX_LEVELS:
-            return _unusable(len(self.codes), "holds identifiers or free text")
+            return self._unusable(FREE_TEXT)
         names = [_text(cell) for cell in self.distinct]
         if not self.style.typed:
             kept = [cell if name else None for cell, name in zip(self.distinct, names, strict=True)]
@@ -227,6 +257,8 @@ class _Cells:
         codes = all(re.fullmatch("[A-Z]{2}", name) for name in names if name) and self.written.sum() > 1
         if codes or REGIONS.intersection(names):
             missing = missing - {"na"}  # among region codes such as EU and AS, NA is North America
+        if "+" in names:
+            missing = missing - {"-", "--", "–"}
         usual: dict[str, str] = {}
         for i in np.argsort(-self.counts, kind="stable"):
             usual.setdefault(fold(names[i]), names[i])

@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from bvtui.arrays import Array
-from bvtui.tables.column_types import DATES
+from bvtui.tables.column_types import DATES, FREE_TEXT
 from bvtui.tables.parsed_table import Column, ParsedTable
 
 IDENTIFIER = "looks like an identifier"
@@ -15,32 +15,22 @@ CODES = {"id", "uid", "uuid", "zip", "zipcode", "postcode", "phone"}
 # The last word of a name that marks a column as an identifier only if its whole numbers never repeat.
 COUNTERS = {
     *("#", "no", "nr", "num", "number", "index", "idx", "row", "rownames", "key", "code", "serial", "record"),
-    *("obs", "observation", "case", "sample", "subject", "patient", "participant", "respondent", "student", "customer"),
+    *("obs", "observation", "case", "sample", "names", ""),
 }
+SUBJECTS = {"subject", "patient", "participant", "respondent", "student", "customer"}
 
 
-def choose_inputs(table: ParsedTable, target: str) -> tuple[list[str], dict[str, str]]:
-    """The inputs, and for every other column the reason why it is left out."""
+def choose_inputs(table: ParsedTable, target: str, others: list[str]) -> tuple[list[str], dict[str, str]]:
+    """The inputs among the `others`, and for each of the rest the reason why it is left out."""
     known = ~table.columns[target].missing
-    others = [name for name in table.columns if name != target]
     reasons = {name: why for name in others if (why := why_not(name, table.columns[name], known))}
     if table.labels is None:  # an array's constant columns stay, since an estimator picks columns by position
         reasons = {name: why for name, why in reasons.items() if why != CONSTANT}
     inputs = [name for name in others if name not in reasons]
     for name in list(inputs):
-        if len(inputs) > 1 and _counts_rows(name, table.columns[name], first=name == others[0]):
+        if len(inputs) > 1 and _counts_rows(table, name, target):
             reasons[name] = IDENTIFIER
             inputs.remove(name)
-    gaps = {name: table.columns[name].missing[known] for name in inputs}
-    lacking = sum(gaps.values(), np.zeros(known.sum(), dtype=int))  # missing inputs in each row
-    # A row with any missing input is dropped, so one sparse column could cost most of the table. While under half of
-    # the rows are complete, leave out the emptiest column, if it lacks at least a tenth of its values.
-    for name in sorted(inputs, key=lambda name: -gaps[name].sum()):
-        if len(inputs) == 1 or gaps[name].mean() < 0.1 or (lacking == 0).mean() >= 0.5:
-            break
-        reasons[name] = f"is empty in {gaps[name].sum():,} of {known.sum():,} rows"
-        inputs.remove(name)
-        lacking -= gaps[name]
     return inputs, {name: reasons[name] for name in others if name in reasons}
 
 
@@ -60,24 +50,41 @@ def why_not(name: str, column: Column, rows: np.ndarray) -> str:
     if column.levels:
         distinct = len(np.unique(values))
         is_text = distinct > max(10, len(values) / 2) or distinct == len(values) > 3
-        return "holds identifiers or free text" if is_text else ""
+        return FREE_TEXT if is_text else ""
     if coded and _whole(values):
         return IDENTIFIER
-    # A date stored as a number is over 20,000: 20240131, a spreadsheet's day number (after 1954), or Unix time.
-    return DATES if words[-1] in ("date", "datetime", "timestamp") and values.min() > 20_000 else ""
+    return DATES if is_date_number(name, column) else ""
 
 
-def _counts_rows(name: str, column: Column, first: bool) -> bool:
-    """Whether the column only numbers the rows. Its name must suggest so, since a dose can run 1, 2, 3… too."""
-    nameless = re.fullmatch(r"column 1|Unnamed: 0(\.\d)?|\.\.\.1", name) is not None
-    if column.levels or not (nameless or _words(name)[-1] in COUNTERS):
+def is_date_number(name: str, column: Column) -> bool:
+    """A date stored as a number is over 20,000: 20240131, a spreadsheet's day number (after 1954), or Unix time."""
+    return last_word(name) in ("date", "datetime", "timestamp") and not (column.values <= 20_000).any()
+
+
+def _counts_rows(table: ParsedTable, name: str, target: str) -> bool:
+    """Whether the column only numbers the rows. A dose can run 1, 2, 3… too, so more evidence than that is needed."""
+    column = table.columns[name]
+    values = column.values[~column.missing] if column.missing.any() else column.values
+    if column.levels or column.fault or not _whole(values) or len(np.unique(values)) < len(values):
         return False
-    values = column.values[~column.missing]
-    if not _whole(values) or len(np.unique(values)) < len(values):
-        return False
-    if name == "column 1":
+    unbroken, y = np.ptp(values) == len(values) - 1, table.columns[target].values[~column.missing]
+    changes = np.diff(y[np.argsort(values)])
+    if unbroken and len(y) >= 20 and not ((changes < 0).any() and (changes > 0).any()):
+        return True  # the rows were sorted by the target, and then numbered
+    if name == "column 1" and not table.named:
         return bool(values.min() in (0, 1) and values.max() < 2 * len(values))
-    return first or nameless or bool(np.ptp(values) == len(values) - 1)
+    if re.fullmatch(r"column 1|Unnamed: 0(\.\d)?|\.\.\.1", name):
+        return True
+    return last_word(name) in COUNTERS | SUBJECTS and bool(unbroken or name == next(iter(table.columns)))
+
+
+def is_named_code(name: str) -> bool:
+    """Whether the name says that the column tells who or what a row is about."""
+    return last_word(name) in CODES | SUBJECTS
+
+
+def last_word(name: str) -> str:
+    return _words(name)[-1]
 
 
 def _words(name: str) -> list[str]:

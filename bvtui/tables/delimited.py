@@ -1,11 +1,12 @@
 """A text file, cut into cells."""
 
 import csv
+import io
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import islice
-from pathlib import Path
-from typing import Any, TextIO
+from typing import Any, BinaryIO, TextIO
 
 from bvtui.errors import InputError
 from bvtui.tables.cell_formats import MISSING_NUMBER, decimal_mark, is_number
@@ -18,6 +19,7 @@ LONGEST_LINE = 1_000_000
 CHUNK = 1_000_000  # cells; pandas's own chunks save as much memory, but warn of mixed types
 NO_MARK = "\x01"  # as the decimal mark, makes pandas leave 1.234 and 1,234 as text
 NOT_AVAILABLE = ["NaN", *(spell(word) for word in MISSING_NUMBER for spell in (str.lower, str.upper, str.title))]
+Opener = Callable[[], BinaryIO]  # opens the bytes afresh
 NOT_TEXT = "is not UTF-8 text; save it as 'CSV UTF-8' or as xlsx"
 
 
@@ -33,15 +35,15 @@ class Body:
     least_cells: int = 0
 
 
-def read_delimited(path: Path, name: str) -> Body:
+def read_delimited(opener: Opener, name: str) -> Body:
     try:
-        with path.open(encoding="utf-8-sig") as file:
-            return _read(file, path, name)
+        with io.TextIOWrapper(opener(), encoding="utf-8-sig") as file:
+            return _read(file, opener, name)
     except UnicodeDecodeError:
         raise InputError(f"{name} {NOT_TEXT}", "data") from None
 
 
-def _read(file: TextIO, path: Path, name: str) -> Body:
+def _read(file: TextIO, opener: Opener, name: str) -> Body:
     lines = list(islice(iter(lambda: file.readline(LONGEST_LINE), ""), HEAD))
     if any("\0" in line for line in lines):
         raise InputError(f"{name} {NOT_TEXT}", "data")
@@ -57,14 +59,16 @@ def _read(file: TextIO, path: Path, name: str) -> Body:
     header = _whole_header(layout, grid, separator)
     sample = grid[layout.start :]
     width = len(header) if header else usual_width(sample)
-    check_size(name, _count_lines(path) - layout.start, width)
+    check_size(name, _count_lines(opener) - layout.start, width)
     _check_widths(name, sample, layout.start, width)
 
     file.seek(0)
     for _ in range(ends[layout.start]):
         file.readline()
     mark = _mark([row[j] for row in sample[:100] for j in layout.numeric if j < len(row)], separator)
-    columns = range(max([width, *map(len, sample)]))
+    # pandas 2.2 does not count the cells of a chunk's first row, so a spare column catches any that are too many.
+    spare = max([width, *map(len, sample)])
+    columns = range(spare + 1)
     missing = {j: NOT_AVAILABLE if j in layout.numeric else [""] for j in columns}
     if separator == " ":
         missing[width - 1] = [""]  # NaN in the last column then means a short row, and never a typed NA
@@ -76,8 +80,10 @@ def _read(file: TextIO, path: Path, name: str) -> Body:
         names=columns,
         decimal=NO_MARK if mark in (None, separator) else mark,
         na_values=missing,
-        chunksize=CHUNK // len(columns),
+        chunksize=CHUNK // spare,
     )
+    if (row := frame.pop(spare).first_valid_index()) is not None:
+        raise _too_long(name, row, spare + 1, width)
     return Body(frame, header, mark, layout.notes, least_cells=width if separator == " " else 0)
 
 
@@ -104,7 +110,7 @@ def _parse(file: TextIO, name: str, start: int, **settings: Any) -> Any:
             frame = pd.concat(chunks)
     except pd.errors.ParserError as error:
         if found := re.search(r"Expected (\d+) fields in line (\d+), saw (\d+)", str(error)):
-            raise _too_long(name, start + int(found[2]), int(found[3]), int(found[1])) from None
+            raise _too_long(name, start + int(found[2]), int(found[3]), int(found[1]) - 1) from None
         if found := re.search(r"EOF inside string starting at row (\d+)", str(error)):
             row = start + int(found[1]) + 1
             raise InputError(f"{name}, row {row}: a quotation mark is never closed", "data") from None
@@ -161,10 +167,10 @@ def _whole_header(layout: Layout, grid: Grid, separator: str) -> list[str] | Non
     return ["", *layout.header] if longer and len({row[0] for row in rows}) == len(rows) else layout.header
 
 
-def _count_lines(path: Path) -> int:
+def _count_lines(opener: Opener) -> int:
     """Count the file's lines, giving up at about twice MAX_ROWS so that a huge file is refused quickly."""
     lines = 0
-    with path.open("rb") as file:
+    with opener() as file:
         while lines < 2 * MAX_ROWS and (block := file.read(1 << 22)):
             lines += block.count(b"\n") or block.count(b"\r")
     return lines

@@ -38,6 +38,8 @@ class Column:
     unusable: str = ""  # why it is neither numbers nor categories, such as "holds dates or times"
     fault: Fault | None = None
     note: str = ""  # completes "Column 'name' …"
+    cells: Any = None  # if it is unusable or has a fault: its distinct cells, of which `values` are the codes
+    is_date: bool = False  # it names days, and not only times of day or durations
 
     @property
     def missing(self) -> Any:
@@ -54,6 +56,8 @@ class ParsedTable:
     named: bool = True  # False if the data had no header, so that the names were made up
     notes: tuple[str, ...] = ()
     credit: str = ""
+    is_pair: bool = False  # it was given as (X, y), so its last column is the target
+    version: object = None  # of the file, when it was read
 
     def find(self, name: object, option: str) -> str:
         """The column that a typed name means: an exact match, else one ignoring case, else punctuation too."""

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from bvtui.errors import InputError, quote
+from bvtui.errors import InputError, quote, suggest
 from bvtui.tables.cell_formats import decimal_mark
 from bvtui.tables.column_types import number_name
 from bvtui.tables.delimited import Body
@@ -11,22 +11,23 @@ from bvtui.tables.layout import HEAD, find_layout
 from bvtui.tables.parsed_table import check_size, library, listing
 
 SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
+LONGEST_BLANK = 1000  # rows; what lies below this many empty ones is not part of the table
 
 
-def read_workbook(path: Path, name: str) -> Body:
+def read_workbook(path: Path, name: str, wanted: str | None = None) -> Body:
     pd = library("pandas", "pandas", "data")
     calamine = library("python_calamine", "python-calamine", "data")
     try:
         with calamine.CalamineWorkbook.from_path(path) as book:
             visible = calamine.SheetVisibleEnum.Visible
             titles = [sheet.name for sheet in book.sheets_metadata if sheet.visible == visible]
-            sheet = _first_table(book, titles)
+            sheet = _first_table(book, [_find_sheet(book.sheet_names, wanted)] if wanted else titles)
     except calamine.CalamineError as error:
         raise InputError(
             f"{name} cannot be read as a workbook ({error}); copy the table to a new one", "data"
         ) from None
-    check_size(name, sheet.height - 1, sheet.width)
-    rows = sheet.to_python()
+    check_size(name, 0, sheet.width)
+    rows, stray = _rows(sheet, name)
     grid = [[_text(cell) for cell in row] for row in rows[:HEAD]]
     if not any(map(any, grid)):
         raise InputError(f"{name} is empty", "data")
@@ -35,14 +36,39 @@ def read_workbook(path: Path, name: str) -> Body:
     rows = rows[layout.start - above :]
     frame = pd.DataFrame(rows, index=pd.RangeIndex(layout.start + 1, layout.start + 1 + len(rows)), dtype=object)
     frame = frame.mask(frame == "").infer_objects()
-    notes = layout.notes
-    if others := [title for title in titles if title != sheet.name]:
+    notes = (*stray, *layout.notes)
+    if not wanted and (others := [title for title in titles if title != sheet.name]):
         notes = (
-            f"Read the sheet {quote(sheet.name)}, and not {listing(others)}; to use another, put it first.",
+            f"Read the sheet {quote(sheet.name)}, and not {listing(others)}; --sheet names another.",
             *notes,
         )
     mark = decimal_mark(cell.strip() for row in rows[:50] for cell in row if isinstance(cell, str))
     return Body(frame, layout.header, mark, notes)
+
+
+def _find_sheet(titles: list[str], wanted: str) -> str:
+    for title in titles:
+        if title.strip().casefold() == wanted.strip().casefold():
+            return title
+    raise InputError(f"there is no sheet {quote(wanted)}; {suggest(wanted, titles)}", "sheet")
+
+
+def _rows(sheet: Any, name: str) -> tuple[list[list[Any]], tuple[str, ...]]:
+    """The table's rows, and a note if a stray cell lies far below. Converting the empty rows would take gigabytes."""
+    count = LONGEST_BLANK
+    while True:
+        rows = sheet.to_python(nrows=count)
+        if count >= sheet.height:
+            return rows, ()
+        if not any(cell != "" for row in rows[-LONGEST_BLANK:] for cell in row):
+            break
+        check_size(name, sheet.height - 1, sheet.width)
+        count = 4 * LONGEST_BLANK if count == LONGEST_BLANK else count * 16
+    while rows and not any(cell != "" for cell in rows[-1]):
+        rows.pop()
+    last_row, column = sheet.end
+    letters = (chr(ord("A") + column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)
+    return rows, (f"Skipped what lies far below the table, as far as the cell {letters}{last_row + 1}.",)
 
 
 def _first_table(book: Any, titles: list[str]) -> Any:

@@ -8,11 +8,13 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
+from bvtui.engine.run import processes
 from bvtui.errors import InputError, printable
 from bvtui.files.setup import Setup
-from bvtui.files.sharing import command
+from bvtui.files.sharing import changed_files, command
 from bvtui.lessons.lesson import Lesson
 from bvtui.render.display import DISPLAY_OPTIONS
 
@@ -21,11 +23,14 @@ ELSEWHERE = "bvtui run prints the same numbers without one"
 
 def launch(setup: Setup, lesson: Lesson | None = None, auto: float | None = None, **display: Any) -> None:
     display = {name: DISPLAY_OPTIONS[name].parse(value) for name, value in display.items()}
+    if setup.experiment.source.piped:
+        with suppress(OSError), Path("/dev/tty").open() as keyboard:  # the table has used up the standard input
+            os.dup2(keyboard.fileno(), 0)
     _check_terminal()
     from bvtui.tui.app import Explorer
 
     # With a factory, the runner leaves the caller's own event loop in place.
-    with _borrowed_process(), asyncio.Runner(loop_factory=asyncio.new_event_loop) as runner:
+    with _borrowed_process(), processes.giving_way(), asyncio.Runner(loop_factory=asyncio.new_event_loop) as runner:
         app = Explorer(setup, lesson=lesson, auto=auto, **display)
         runner.run(app.run_async())
     session = app.session
@@ -44,6 +49,8 @@ def launch(setup: Setup, lesson: Lesson | None = None, auto: float | None = None
     if not unchanged:
         with suppress(InputError):  # a function, estimator or table from Python has no command
             _print(command(session.setup()))
+            if warning := changed_files(session.experiment):
+                _print(warning)
 
 
 def _print(text: str) -> None:

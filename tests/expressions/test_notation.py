@@ -108,7 +108,7 @@ REFUSALS = {
         "x + 0.3*randn(size(x))", "x + N(0, 1)", r"x + \mathcal{N}(0, 1)",
     ],
     "coefficient has to be a number": ["ax+b", r"\beta_0 + \beta_1 x", "w1*x", "a*sin(x)"],
-    "the variable is x": ["@(t) sin(t)", "t^2"],
+    "the variable is x": ["@(t) sin(t)", "x + t^2"],
     "assigns in R": ["x <- 2"],
     "model formula": ["y ~ x + I(x^2)"],
     "equation": ["x = 2", "x=>0", "sin(x) = 0"],

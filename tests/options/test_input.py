@@ -42,7 +42,7 @@ def test_truths_as_people_write_them(text, expected):
     [
         ({"truth": "log(x)"}, "not finite.*undefined at x = -3"), ({"truth": "9^9^9^9"}, "not finite"),
         ({"truth": "1/(x - 0.1234567)"}, "blows up near x = 0.123"), ({"truth": "tan(x)"}, "blows up"),
-        ({"truth": "sinn(x)"}, "did you mean 'sin'"), ({"truth": "sin(t)"}, "the variable is x"),
+        ({"truth": "sinn(x)"}, "did you mean 'sin'"), ({"truth": "sin(u)"}, "the variable is x"),
         ({"truth": "dnorm(x)"}, "normal density"), ({"truth": "sind(x)"}, "radians"), ({"truth": "σ(x)"}, "sigmoid"),
         ({"truth": "sin(x"}, "brackets"), ({"truth": ""}, "empty"), ({"truth": "1/2x"}, "ambiguous"),
         ({"truth": "x^1/2"}, "ambiguous"), ({"noise": 0.5}, "option sigma"), ({"degree": "1..5"}, "option sweep"),

@@ -9,8 +9,9 @@ import pytest
 
 from bvtui.errors import InputError
 from bvtui.tables import delimited, files
-from bvtui.tables.reading import column_names, read_clean_table
+from bvtui.tables.reading import column_names
 from tests.support.flats import HEADER, ROWS, assert_flats, saved, with_cell, with_column, workbook
+from tests.support.tables import read_clean_table
 
 TABLE = [HEADER, *ROWS]
 TOTAL = sum(row[3] for row in ROWS)
@@ -116,11 +117,15 @@ def test_names_are_distinct_and_harmless_text():
     assert column_names(saved(rows)) == ("\ufffd[2Ja", "[b]x[/b]", "column 3", "[b]x[/b] (2)")
 
 
-@pytest.mark.parametrize(
-    ("column", "cell"), [("area", "n/a"), ("area", ""), ("age", " ? "), ("price", "#DIV/0!"), ("district", "NA")]
-)
-def test_a_missing_value_drops_its_row(column, cell):
-    assert_flats(read_clean_table(saved(with_cell(2, column, cell))), ROWS[1:], dropped=1)
+@pytest.mark.parametrize(("column", "cell"), [("area", "n/a"), ("area", ""), ("age", " ? "), ("district", "NA")])
+def test_a_missing_input_is_a_gap_and_its_row_stays(column, cell):
+    clean = read_clean_table(saved(with_cell(2, column, cell)))
+    assert (clean.dropped, clean.gaps) == (0, {column: 1})
+    assert np.argwhere(np.isnan(clean.numbers)).tolist() == [[0, HEADER.index(column)]]
+
+
+def test_a_row_without_a_target_is_dropped():
+    assert_flats(read_clean_table(saved(with_cell(2, "price", "#DIV/0!"))), ROWS[1:], dropped=1)
 
 
 @pytest.mark.parametrize("save", [saved, lambda rows: workbook(Flats=rows)])
@@ -216,7 +221,7 @@ def test_only_an_ordinary_local_file_is_opened():
 def test_the_table_is_found_behind_a_cover_sheet():
     clean = read_clean_table(workbook(Cover=[["Made by", "me"]], Flats=[["", *row] for row in TABLE]))
     assert_flats(clean)
-    assert clean.notes == ("Read the sheet 'Flats', and not 'Cover'; to use another, put it first.",)
+    assert clean.notes == ("Read the sheet 'Flats', and not 'Cover'; --sheet names another.",)
 
 
 def test_limits_are_checked_before_the_file_is_parsed(monkeypatch):
@@ -247,7 +252,3 @@ def test_a_missing_library_gets_the_command(monkeypatch, module):
 def test_answers_that_look_like_slips_are_categories(answers):
     clean = read_clean_table(saved(with_column("asked", [answers[i % len(answers)] for i in range(len(ROWS))])))
     assert clean.levels[0] == answers and not clean.dropped
-
-
-def test_the_column_that_costs_rows_is_named():
-    assert "'age' in 1." in read_clean_table(saved(with_cell(4, "age", ""))).notes[-1]

@@ -9,8 +9,9 @@ import pytest
 from sklearn import datasets
 
 from bvtui.errors import InputError
-from bvtui.tables.reading import column_names, read_clean_table
+from bvtui.tables.reading import column_names
 from tests.support.flats import HEADER, ROWS, assert_flats, saved, with_cell, with_column
+from tests.support.tables import read_clean_table
 
 COUNT = range(1, len(ROWS) + 1)
 
@@ -33,7 +34,6 @@ def flats():
         ("sale date", [20240131, 20240201] * 7, "dates"),
         ("country", ["", *["UK"] * 13], "one value"),
         ("spare", [""] * 14, "empty"),
-        ("garden", [1, 2, 3, *[""] * 11], "empty in 11 of 14 rows"),
     ],
 )
 def test_a_column_that_is_left_out_is_named_and_drops_no_row(name, cells, reason):
@@ -88,7 +88,7 @@ def test_classes():
 @pytest.mark.parametrize(
     ("asked", "option", "message"),
     [
-        ({}, "target", "the last column, 'When', holds dates"),
+        ({"target": "when"}, "target", "'When' holds dates"),
         ({"target": "wen"}, "target", "did you mean 'When'"),
         ({"target": "district", "classify": False}, "target", "classes such as 'centre'"),
         ({"target": "n", "classify": True}, "target", "28 different values, and there may be 20 classes"),
@@ -138,7 +138,11 @@ def test_arrays_and_lists_need_no_pandas(monkeypatch):
     assert (clean.classes, clean.y.tolist()) == (("a", "b"), [1, 0, 1])
     np.testing.assert_array_equal(clean.original(np.array([2, 0])), x[[2, 0]], strict=True)
     clean = read_clean_table(([[1.5, "u"], [None, "u"], [2, "v"], [3, "u"]], [1, 2, 3, np.nan]))
-    assert (clean.original(np.arange(2)).tolist(), clean.dropped) == ([[1.5, "u"], [2, "v"]], 2)
+    assert (clean.original(np.array([0, 2])).tolist(), clean.dropped, clean.gaps) == (
+        [[1.5, "u"], [2, "v"]],
+        1,
+        {"x1": 1},
+    )
 
 
 def test_a_pair_of_pandas_objects_is_matched_by_position():

@@ -4,6 +4,7 @@ from pathlib import Path
 import numpy as np
 
 from bvtui.tables import reading
+from tests.audit.related import grouped
 from tests.support.driving import explorer
 
 
@@ -46,8 +47,6 @@ async def test_a_refused_target_and_a_bad_cell_lead_to_the_lists():
         await app.press("o", *"path", "enter", *"flat.csv", "enter")
         assert "there is no file 'flat.csv'" in app.prose
         await app.press(*["left"] * 4, "s", "enter")
-        assert "The column to predict" in app.screen and "the last column, 'sold'" in app.prose
-        await app.press(*"rooms", "enter")
         assert "about 50" in app.prose
         await app.press("enter", "a", "down", "space", "enter")
         assert 'Predicting rooms from "age, [b]years".' in app.prose
@@ -89,3 +88,22 @@ async def test_a_typed_feature_follows_its_column():
         await app.press("a", *"bmi^2", "enter")
         await app.press("o", *"choose the inputs", "enter", " ", "enter")
         assert app.session.experiment.source.input_names[0] == "sex" and "add bmi^2" in app.screen
+
+
+async def test_the_group_the_time_and_the_codes_are_chosen_where_the_target_is():
+    rng = np.random.default_rng(0)
+    grouped(rng, 200).assign(shop=rng.integers(4, size=200)).iloc[:, [0, 4, 1, 2, 3]].to_csv("visits.csv", index=False)
+    async with explorer((80, 24), data="visits.csv", datasets=4) as app:
+        assert "split by patient_id" in app.prose
+        await app.press("o", *"time", "enter", *"patient", "enter")
+        assert app.session.experiment.source.is_series and "in order of patient_id" in app.screen
+        await app.press("o", *"group", "enter", *"patient", "enter")
+        await app.press("o", *"assumed", "enter")
+        assert "groups stay whole" in app.prose
+        await app.press("escape", "o", *"codes", "enter", "space", "enter")
+        await app.press("y")
+        assert "--categorical shop" in app.app.clipboard and "--group patient_id" in app.app.clipboard
+        assert "has changed" not in app.prose
+        Path("visits.csv").write_text("")
+        await app.press("escape", "y")
+        assert "visits.csv has changed since it was read" in app.prose

@@ -111,7 +111,7 @@ def test_the_sentences_give_the_shares_the_n_and_what_more_rows_buy():
 
 @pytest.mark.parametrize(
     ("options", "approximate"),
-    [({}, False), ({"resample": "bootstrap"}, True), ({"loss": "brier"}, False), ({"loss": "log"}, True)],
+    [({}, False), ({"resample": "bootstrap"}, True), ({"loss": "brier"}, False), ({"loss": "log"}, False)],
     ids=str,
 )
 def test_an_approximate_split_says_so_wherever_it_is_shown(options, approximate):
@@ -132,18 +132,18 @@ def test_an_approximate_split_says_so_wherever_it_is_shown(options, approximate)
 def test_what_was_read_is_said_and_names_stay_text():
     frame = odd_table(np.random.default_rng(0), 60, 3).rename(columns={"<b>$x_1$": "<b>σ → λ"})
     frame = frame.iloc[[*range(60), *range(10)]].reset_index(drop=True)
-    frame.iloc[30, 0] = np.nan
+    frame.iloc[30, -1] = np.nan
     scene = scene_of({"view": "remedies"}, data=frame, model="linear", datasets=30)
     for text in (printed(scene, view="explore"), printed(scene, "table", "remedies")):
         words = " ".join(text.split())
-        assert all(part in words for part in ("69 rows", "dropped 1", "[bold]größe[/], =1+1, <b>σ → λ", "too hopeful"))
+        assert all(part in words for part in ("69 rows", "dropped 1", "[bold]größe[/], =1+1, <b>σ → λ", "are copies"))
     assert "<b>" not in printed(scene, "html", "explore") and "&lt;price&gt; $" in printed(scene, "html", "explore")
     assert (
         "drop <b>σ → λ" in printed(scene, "csv", "remedies")
         and json.loads(printed(scene, "json", "remedies"))["data"]["rows"] == 69
     )
     key = " ".join(f"{entry.mark} {entry.meaning}" for entry in picture("table", scene).key)
-    assert key.startswith("too hopeful if 10 rows are copies 69 rows used, 1 dropped")
+    assert key.startswith("copies stay together 69 rows used, 1 dropped")
 
 
 def test_captions_have_the_sum_and_refuse_what_a_table_cannot_give():

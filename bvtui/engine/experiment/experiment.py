@@ -48,10 +48,21 @@ JOBS = Option(
 )
 _KNOBS = [option for model in MODELS.values() for option in model.options.values()]
 _WORLD = [option for option in World().options.values() if option.group == "World"]
-_TABLE = (table_options.DATA, table_options.TARGET, table_options.COLUMNS, table_options.TEST, table_options.RESAMPLE)
+_TABLE = table_options.OF_A_TABLE
 OPTIONS = {option.name: option for option in (*_TABLE, *_WORLD, MODEL, *_KNOBS, LOSS, X0, SLICE, DATASETS, SEED, JOBS)}
 
 
+# Keywords of scikit-learn and mlxtend, for which the nearest spelling would be the wrong advice.
+ELSEWHERE = {
+    **dict.fromkeys(("x", "y", "x_train", "y_train"), "give the table as data=(X, y)"),
+    **dict.fromkeys(("x_test", "y_test"), "give the test table as test=(X, y)"),
+    "groups": "name the column that holds them, as in group='patient'",
+    "num_rounds": "the number of training sets is datasets",
+    "cv": "cross-validation is choose, with folds",
+    "scoring": "the measure of error is loss",
+    "n_jobs": "the number of processes is jobs",
+    **dict.fromkeys(("random_seed", "random_state"), "the seed is seed"),
+}
 STUDIES: dict[type[Source], type[DecompositionStudy]] = {World: WorldStudy, TableSource: TableStudy}
 
 
@@ -61,6 +72,7 @@ class Defaults:
 
     knobs: tuple[tuple[str, str, Any], ...] = ()  # a model, its knob, and the value in place of today's default
     count_fits_cost: bool = True  # a slow experiment on a table gets fewer datasets
+    reading: tuple[tuple[str, Any], ...] = ()  # options with which a table is read, unless others are given
 
 
 @dataclass(frozen=True, eq=False)
@@ -138,7 +150,7 @@ class Experiment:
         name = SYNONYMS.get(name, name)
         if name not in OPTIONS:
             known = dict.fromkeys([*OPTIONS, "sweep", *self.model.options])
-            raise InputError(f"{quote(word)} is not an option; {suggest(word, known)}")
+            raise InputError(f"{quote(word)} is not an option; {ELSEWHERE.get(name) or suggest(word, known)}")
         return self.source.options.get(name, OPTIONS[name])
 
     def get(self, name: str) -> Any:

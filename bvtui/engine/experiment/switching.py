@@ -11,6 +11,7 @@ from bvtui.engine.experiment.experiment import OPTIONS, Experiment
 from bvtui.engine.losses import LOSSES
 from bvtui.engine.losses.loss import Loss
 from bvtui.engine.models import MODELS
+from bvtui.engine.models.estimator import Estimator
 from bvtui.engine.source import Source
 from bvtui.engine.table.opening import read_source
 from bvtui.engine.table.source import READING, TableSource
@@ -28,6 +29,10 @@ def switch(experiment: Experiment, changes: Mapping[str, Any]) -> Experiment:
     asked = {name: OPTIONS[name].parse(changes[name]) for name in SWITCHES if changes.get(name) is not None}
     old, table = experiment.source, table_of(experiment)
     leaving = "data" in changes or "truth" in changes
+    if "task" not in asked and _wants_classes(experiment, changes):
+        asked["task"] = "classify"
+    if asked.get("data") is not None:
+        asked = dict(experiment.defaults.reading) | asked
     if asked.get("data") is not None or (table and not leaving):
         source: Source = read_source(asked, table, old.seed)
     else:
@@ -36,6 +41,13 @@ def switch(experiment: Experiment, changes: Mapping[str, Any]) -> Experiment:
             raise InputError(world.refusal(stray), stray)
         source = world.with_task(asked.get("task", world.task), keep_truth="truth" in changes)
     return experiment if source is old else _follow(experiment, source)
+
+
+def _wants_classes(experiment: Experiment, changes: Mapping[str, Any]) -> bool:
+    """Whether the user's own classifier is being given a table, whose target must then hold classes."""
+    model = changes.get("model", experiment.estimator or "")
+    with_table = changes.get("data") is not None or ("model" in changes and table_of(experiment))
+    return bool(with_table) and not isinstance(model, str) and Estimator.of(model).is_classifier
 
 
 def table_of(experiment: Experiment) -> TableSource | None:
@@ -53,7 +65,7 @@ def reading_changes(
     if not table or all(wanted.get(name) == present.get(name) for name in READING):
         return {}, base
     reading = {name: wanted[name] for name in READING if name in wanted}
-    if table.target == table.encoded.clean.columns[-1]:
+    if table.target == table.encoded.clean.usual_target:
         del reading["target"]
     table = replace(
         table, resample=(table_of(base) or TableSource).resample, seen=None, sigma=None, seed=base.source.seed

@@ -37,6 +37,10 @@ class ZeroOne(Loss):
     def mean_costs(self, mean_vote: Array) -> Array:
         return 1 - mean_vote
 
+    def distance(self, first: Array, second: Array) -> Array:
+        """1 where they name different classes. This gives the variance of Kohavi and Wolpert (1996)."""
+        return np.asarray(1 - (winners(first) * winners(second)).sum(axis=1))
+
 
 @dataclass(frozen=True)
 class Log(Loss):
@@ -58,6 +62,10 @@ class Log(Loss):
 
     def mean_costs(self, mean_vote: Array) -> Array:
         return -mean_vote
+
+    def distance(self, first: Array, second: Array) -> Array:
+        """Two fits vary about their own centre by −log Σ √(p·q), which is half the variance of endless fits."""
+        return -4 * self.vote(np.minimum(np.sqrt(first * second).sum(axis=1), 1))
 
 
 @dataclass(frozen=True)

@@ -63,8 +63,12 @@ class Loss:
         return mean_vote
 
     def distance(self, first: Array, second: Array) -> Array:
-        """For a quadratic loss: the loss of one prediction, were the other the label."""
+        """How far two fits are apart, such that half its mean over independent pairs of fits is their variance."""
         raise NotImplementedError
+
+    @property
+    def has_distance(self) -> bool:
+        return type(self).distance is not Loss.distance
 
     # For classes
 

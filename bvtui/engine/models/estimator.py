@@ -8,7 +8,7 @@ import sys
 import threading
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, redirect_stdout, suppress
+from contextlib import contextmanager, nullcontext, redirect_stdout, suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self
@@ -27,8 +27,13 @@ from bvtui.options.sweep import Sweep
 # These are bvtui's own options, so an estimator's parameter of the same name has to be set on the object.
 TAKEN = {"sweep", "model", "datasets", "jobs", "data", "test", "target", "columns", "resample", "task", "truth", "seed"}
 TAKEN |= {"inputs", "seen", "range", "test_range", "n", "sigma", "noise", "outliers", "design", "x0", "slice"}
+TAKEN |= {"group", "time", "exclude", "categorical", "missing", "sheet"}
 UNSUPERVISED = {"clusterer", "outlier_detector", "density_estimator", "DensityEstimator"}
 _ONE_AT_A_TIME = threading.Lock()  # a cluster's worker has several threads, and one global generator
+
+
+def _sklearn_config() -> dict[str, Any]:
+    return dict(sys.modules["sklearn"].get_config()) if "sklearn" in sys.modules else {}
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +42,7 @@ class Prototype:
 
     model: Any
     source: str | None  # module:Class, if it was named so
+    config: dict[str, Any] = field(default_factory=_sklearn_config)  # the caller's, which other processes lack
 
     @cached_property
     def parameters(self) -> dict[str, Any]:
@@ -138,18 +144,29 @@ class Estimator(Looped):
     def classify_one(self, models: Sequence[Self], one: OneDataset, loss: Loss) -> Array:
         if one.one_class:
             return one.certain(one.y[0])[None]
-        labels = one.y.astype(int)
+        written = np.arange(one.classes) if one.labels is None else one.labels
+        labels = written[one.y.astype(int)]
         if loss.counts_mistakes or not self.gives_probabilities:  # `predict` can disagree with `predict_proba`
-            predicted = self._numbers(self._ask(one, labels, "predict")[1], (len(one.at),))
-            if not np.isin(predicted, np.arange(one.classes)).all():
-                raise InputError(f"{self._title} predicted something that is not a class; is it a regressor?")
-            return one.certain(predicted)[None]
+            predicted = self._classes(self._ask(one, labels, "predict")[1], written)
+            return one.certain(self._numbers(predicted, (len(one.at),)))[None]
         model, answer = self._ask(one, labels, "predict_proba")
-        present = getattr(model, "classes_", np.unique(labels))
+        present = self._classes(getattr(model, "classes_", np.unique(labels)), written)
         chances = self._numbers(answer, (len(one.at), len(present)))
         if chances.min() < 0 or not np.allclose(chances.sum(axis=1), 1, atol=1e-4):
             raise InputError(f"{self._title} predicted probabilities that are negative, or do not add up to 1")
         return one.spread_over(present, chances)[None]
+
+    def _classes(self, answer: Any, written: np.ndarray) -> Array:
+        """The number of each class that the estimator has named."""
+        numbers = {label: number for number, label in enumerate(written.tolist())}
+        try:
+            return np.array([numbers[label] for label in np.ravel(answer).tolist()], dtype=np.float64)
+        except (KeyError, TypeError, ValueError):
+            raise InputError(f"{self._title} predicted something that is not a class; is it a regressor?") from None
+
+    @property
+    def is_classifier(self) -> bool:
+        return _kind(self.prototype.model) == "classifier"
 
     @property
     def _title(self) -> str:
@@ -158,12 +175,16 @@ class Estimator(Looped):
     def _ask(self, one: OneDataset, y: np.ndarray, method: str) -> tuple[Any, Any]:
         """Fit a fresh copy of the estimator. Give that copy, and what its `method` returns for the test points."""
         try:
-            with _seeded(one.seed):
+            with _seeded(one.seed), self._configured():
                 model = self._fresh(one.seed)
                 model.fit(one.x, y)
                 return model, getattr(model, method)(one.at)
         except BaseException as error:
-            raise InputError(f"{self._title} raised {type(error).__name__}: {error}") from error
+            raise InputError(f"{self._title} raised {type(error).__name__}: {error}{one.withheld}") from error
+
+    def _configured(self) -> Any:
+        config, sklearn = self.prototype.config, sys.modules.get("sklearn")
+        return sklearn.config_context(**config) if sklearn else nullcontext()
 
     def _numbers(self, answer: Any, shape: tuple[int, ...]) -> Array:
         name = self._title

@@ -23,6 +23,8 @@ class OneDataset:
     at: Any  # (points, inputs): where predictions are wanted, ending with x itself
     seed: int
     classes: int = 0
+    labels: np.ndarray | None = None  # each class as it was written in a table
+    withheld: str = ""  # see `Batch`
 
     @property
     def one_class(self) -> bool:
@@ -75,4 +77,4 @@ class Looped(Model):
                 x, at = (batch.x[..., i], own.x) if self.is_user_estimator else (batch.t[..., i], own.t)
                 x, at = x.T.copy(), np.vstack([at.T, x.T])
             seed = int(np.random.SeedSequence([batch.start + i, batch.seed]).generate_state(1)[0])
-            yield OneDataset(x, batch.y[:, i].copy(), at, seed, batch.classes)
+            yield OneDataset(x, batch.y[:, i].copy(), at, seed, batch.classes, batch.labels, batch.withheld)

@@ -21,6 +21,7 @@ SAFE_PATH = "PYTHONSAFEPATH"
 
 _killed = 0  # how often the processes have been killed
 _started = False
+_niceness = 0
 
 
 def cores() -> int:
@@ -46,6 +47,28 @@ def fit_elsewhere(
         except Exception as error:
             if killed == _killed:
                 raise InputError(f"{name} {_failure(error)}") from error
+
+
+def call(function: Callable[[Any], int], argument: Any, name: str) -> int:
+    """Run one function in another process, and wait for it."""
+    from joblib import delayed
+
+    try:
+        (answer,) = _parallel(None)([delayed(function)(argument)])
+    except Exception as error:
+        raise InputError(f"{name} {_failure(error)}") from error
+    return int(answer)
+
+
+@contextmanager
+def giving_way() -> Iterator[None]:
+    """Processes that start meanwhile get a lower priority, so that the explorer's keys come first."""
+    global _niceness
+    _niceness = 5
+    try:
+        yield
+    finally:
+        _niceness = 0
 
 
 def stop() -> None:
@@ -123,7 +146,9 @@ def _parallel(most: int | None) -> Any:
             return {**super()._prepare_worker_env(n_jobs), SAFE_PATH: "1"}
 
     _started, processes = True, min(most or cores(), cores())
-    backend = SafePathBackend(nesting_level=0, inner_max_num_threads=1, initializer=_settle_in, initargs=(os.getpid(),))
+    backend = SafePathBackend(
+        nesting_level=0, inner_max_num_threads=1, initializer=_settle_in, initargs=(os.getpid(), _niceness)
+    )
     return Parallel(
         n_jobs=max(processes, 2),  # joblib would run a single job in this process
         pre_dispatch=2 * processes if processes > 1 else 1,
@@ -146,7 +171,7 @@ def _safe_path() -> Iterator[None]:
             del os.environ[SAFE_PATH]
 
 
-def _settle_in(parent: int) -> None:
+def _settle_in(parent: int, niceness: int) -> None:
     """Cut a new process off from the terminal, and have it end when its parent does, however that happens."""
     nowhere = os.open(os.devnull, os.O_RDWR)
     for stream in (0, 1, 2):
@@ -160,7 +185,7 @@ def _settle_in(parent: int) -> None:
 
     threading.Thread(target=watch, daemon=True).start()
     if hasattr(os, "nice"):
-        os.nice(5)  # so that keys come first
+        os.nice(niceness)
 
 
 def _failure(error: Exception) -> str:

@@ -1,6 +1,7 @@
 """What a run needs to know about the thing that it measures."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from typing import Any, ClassVar
 
 import numpy as np
@@ -11,6 +12,7 @@ from bvtui.engine.plan import Plan
 from bvtui.engine.results.estimates import Estimates
 from bvtui.engine.results.plots import Plots
 from bvtui.engine.run.fitting import Job
+from bvtui.engine.splitters.folds import Folds
 
 FIRST_BATCH, LONGEST_BATCH = 16_000, 50_000  # microseconds of fitting
 
@@ -81,14 +83,28 @@ def _power_of_two(most: int) -> int:
     return 1 << max(most.bit_length() - 1, 0)
 
 
+@dataclass(frozen=True, eq=False)
+class Fold:
+    """One fold of some of a deal's datasets, in which it has the same size."""
+
+    number: int
+    datasets: np.ndarray | slice
+    train: np.ndarray  # in whatever form the deal's `split` takes them
+    test: np.ndarray
+    y: Array  # (test points, datasets)
+
+
 class Deal:
     """Some whole datasets, to be dealt into folds."""
 
-    y: Array  # (points, datasets)
+    count: int
     refits: Sequence[Job] = ()  # the fits to all the points, if there is a truth to test them against
 
-    def split(self, group: int, train: np.ndarray, test: np.ndarray) -> tuple[Batch, TestPoints]:
-        """The points with these numbers in every dataset, as one of the plan's groups sees them."""
+    def folds(self, folds: Folds) -> Iterator[Fold]:
+        raise NotImplementedError
+
+    def split(self, group: int, fold: Fold) -> tuple[Batch, TestPoints]:
+        """A fold's points, as one of the plan's groups sees them."""
         raise NotImplementedError
 
     def true_errors(self, refits: list[Fits]) -> Array | None:

@@ -8,13 +8,14 @@ class Pairs(Splitter):
     paired = True
 
     def split(self, supply: RowSupply, index: int) -> Split:
-        order, n = supply.shuffle(index // 2), supply.n
-        train, rest = (order[:n], order[n:]) if index % 2 == 0 else (order[-n:], order[:-n])
-        return train, order[n:-n] if self.gives_variance(supply) else rest
+        order, n, clear = supply.shuffle(index // 2), supply.n, supply.n + supply.gap
+        train, rest = (order[:n], order[clear:]) if index % 2 == 0 else (order[-n:], order[:-clear])
+        return train, order[clear:-clear] if self.gives_variance(supply) else rest
 
     def usual_n(self, supply: RowSupply) -> int:
-        return supply.rows // 2 if supply.has_test_table else int(0.4 * supply.rows)
+        most = (supply.most_n - supply.gap) // 2
+        return most if supply.has_test_table else min(int(0.4 * supply.rows), most)
 
     def gives_variance(self, supply: RowSupply) -> bool:
         """Whether there are enough rows for two disjoint training sets, and test rows besides."""
-        return 2 * supply.n <= supply.most_n
+        return 2 * supply.n + supply.gap <= supply.most_n

@@ -59,7 +59,9 @@ class TableAccumulator(Accumulator):
         self._places = np.full(len(table.encoded.y), len(self.tracked))
         self._places[self.tracked] = np.arange(len(self.tracked))
         self.y = table.encoded.y[self.tracked]
-        self.paired = self.loss.quadratic and table.splitter.paired
+        self.cases = np.unique(table.encoded.cases[self.tracked], return_inverse=True)[1]
+        self.all_cases = len(np.unique(table.encoded.cases[testable]))
+        self.paired = self.loss.has_distance and table.splitter.paired
 
         self.terms = RunningMeans((candidates,))  # each dataset's test error
         self.losses = RowSums(candidates, 1, len(self.y))
@@ -78,11 +80,12 @@ class TableAccumulator(Accumulator):
             predictions = fits.predictions if encoded.clean.classes else fits.predictions[:, None]
             tested, shown = np.split(predictions, [test.shape[1]], axis=2)
             candidates, places = slice(done, done + len(tested)), self._places[test.T]
+            if self.paired:
+                where, spread, tested = self._pair(done, tested, places)
+                spreads.append((candidates, where, spread))
             scores = self.loss.score(encoded.y[test.T], tested)
             losses.append((candidates, places, scores))
             votes.append((candidates, places, self.loss.vote(tested)))
-            if self.paired:
-                spreads.append((candidates, *self._pair(done, tested, places)))
             errors.append(scores.mean(axis=1))
             drawn.append(shown)
             done += len(tested)
@@ -94,14 +97,32 @@ class TableAccumulator(Accumulator):
         self.add_training(groups)
         self._add_errors(np.concatenate(errors), np.concatenate(drawn))
 
-    def _pair(self, group: int, tested: Array, places: np.ndarray) -> tuple[np.ndarray, Array]:
-        """The test rows' places, and ½(f̂₁ − f̂₂)² at each, for every pair of datasets that this batch completes."""
-        waiting = self.count % 2
+    def _pair(self, group: int, tested: Array, places: np.ndarray) -> tuple[np.ndarray, Array, Array]:
+        """For every pair of datasets that this batch completes, the test rows' places and half the distance at each.
+
+        Last come the predictions to score. Where a pair's second fit is not tested, its first stands in for it.
+        """
+        waiting, fits = self.count % 2, tested
         if waiting:
-            tested = np.concatenate([self._unpaired[group], tested], axis=-1)
+            fits = np.concatenate([self._unpaired[group], tested], axis=-1)
         self._unpaired[group] = tested[..., -1:].copy()
-        seconds = tested[..., 1::2]
-        return places[:, 1 - waiting :: 2], self.loss.distance(tested[..., 0::2][..., : seconds.shape[-1]], seconds) / 2
+        if not self.tables[0].splitter.tests_both:
+            tested = fits[..., np.arange(waiting, fits.shape[-1]) // 2 * 2]
+        seconds = fits[..., 1::2]
+        spread = self.loss.distance(fits[..., 0::2][..., : seconds.shape[-1]], seconds) / 2
+        return places[:, 1 - waiting :: 2], spread, tested
+
+    def by_case(self, values: Array, rows: np.ndarray) -> Array:
+        """From (..., tracked rows) to (..., independent cases), using the rows in the mask `rows`.
+
+        A case's value is scaled so that their mean is the rows' mean, and their standard error allows for its size.
+        """
+        values, cases = values[..., rows], np.unique(self.cases[rows], return_inverse=True)[1]
+        if len(cases) == 0 or cases.max() + 1 == len(cases):
+            return values
+        mean = values.mean(axis=-1, keepdims=True)
+        sums = np.apply_along_axis(lambda each: np.bincount(cases, each), -1, values - mean)
+        return np.asarray(mean + sums * sums.shape[-1] / len(cases))
 
     def _add_errors(self, errors: Array, drawn: Array) -> None:
         """Record errors and fits. A fit is drawn as a quantity, as P(class 1) of two, or as the likeliest of more."""

@@ -8,11 +8,12 @@ from typing import Any
 import numpy as np
 
 from bvtui.arrays import Array
-from bvtui.engine.batches import TestPoints, lattice, stack_frames
+from bvtui.engine.batches import TestPoints, lattice
 from bvtui.tables.clean_table import CleanTable
+from bvtui.tables.copies import FEWEST_SHARE, find_copies, row_keys
+from bvtui.tables.related_rows import cases
 
 CURVE = 97  # points at which a fit's curve is drawn
-WORRYING = 0.01  # warn when at least this share of the rows are exact repeats
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,17 +59,35 @@ class EncodedTable:
         numbers: Array = self._numbers[rows] if isinstance(rows, slice) else self._numbers.take(rows, axis=0)
         if self.numeric.all():
             return numbers
-        is_category = np.array([bool(levels) for levels in self.clean.levels])
+        is_category, gaps = np.array([bool(levels) for levels in self.clean.levels]), np.isnan(numbers)
         encoded = np.zeros((*numbers.shape[:-1], len(self.names)))
-        columns = np.array(self.ends[:-1]) + np.where(is_category, numbers, 0).astype(np.intp)
+        columns = np.array(self.ends[:-1]) + np.where(is_category & ~gaps, numbers, 0).astype(np.intp)
         np.put_along_axis(encoded, columns, np.where(is_category, 1, numbers), axis=-1)
+        if self.has_gaps:
+            encoded[np.repeat(gaps, np.diff(self.ends), axis=-1)] = np.nan
         return encoded
+
+    @cached_property
+    def has_gaps(self) -> bool:
+        return bool(self.clean.gaps or (self.test and self.test.gaps))
+
+    def filled(self, train: np.ndarray, *others: Any) -> list[Array]:
+        """The training rows and the others, encoded, with each gap filled by its column's mean in the training rows."""
+        encoded = [self.encode(rows) for rows in (train, *others)]
+        if not self.has_gaps:
+            return encoded
+        known = np.maximum((~np.isnan(encoded[0])).sum(axis=-2, keepdims=True), 1)
+        means = np.nansum(encoded[0], axis=-2, keepdims=True) / known
+        return [np.where(np.isnan(values), means, values) for values in encoded]
+
+    def drawable(self, rows: Any) -> Array:
+        return self.filled(rows)[0]
 
     def extent(self, column: int) -> tuple[float, float]:
         """The least and the greatest value of an encoded column."""
         input, level = self._columns[column]
         values = self._numbers[:, input] if level is None else self._numbers[:, input] == level
-        return float(values.min()), float(values.max())
+        return (0, 0) if np.isnan(values).all() else (float(np.nanmin(values)), float(np.nanmax(values)))
 
     @cached_property
     def drawn(self) -> TestPoints:
@@ -82,27 +101,23 @@ class EncodedTable:
             mapped = x.shape[1]
         return TestPoints(x, x, np.zeros(x.shape[1]), slice(0, 0), slice(0, mapped), slice(mapped, x.shape[1]), 0)
 
-    def original(self, rows: np.ndarray, drawn: bool = False) -> Any:
-        """Some rows, all from the same table, in the form in which they came. `drawn` adds the charts' points."""
-        first = len(self.clean.y)
-        frame = self.test.original(rows - first) if self.test and rows[0] >= first else self.clean.original(rows)
-        return stack_frames(frame, self.clean.rebuild(self.drawn.x.T)) if drawn else frame
+    @cached_property
+    def cases(self) -> np.ndarray:
+        """For each row, the independent case that it is part of. Each row of a test table is one."""
+        own = cases(self.clean.relation, len(self.clean.y))
+        return np.concatenate([own, own.max() + 1 + np.arange(len(self.y) - len(own))])
 
     @cached_property
     def repeated(self) -> int:
         """How many test-table rows are also in the training table; with no test table, how many rows repeat another."""
-        # Rows are compared by a 64-bit hash. Adding 0.0 gives −0.0 the same bits as 0.0.
-        mixer = np.random.default_rng(0).integers(1, 2**63, self._numbers.shape[1] + 1, dtype=np.uint64) * 2 + 1
-        keys = np.zeros(len(self.y), dtype=np.uint64)
-        for column, odd in zip([*self._numbers.T, self.y], mixer, strict=True):
-            bits = (column + 0.0).view(np.uint64)
-            keys += (bits ^ (bits >> 31)) * odd
-        own, tested = np.split(keys, [len(self.clean.y)])
+        own, tested = np.split(row_keys([*self._numbers.T, self.y]), [len(self.clean.y)])
         return int(np.isin(tested, own).sum()) if self.test else len(own) - len(np.unique(own))
 
-    @property
+    @cached_property
     def warning(self) -> str:
-        if self.repeated < max(WORRYING * len((self.test or self.clean).y), 1):
+        """Copies stay together within one table, but nothing can be done about those that a test table shares."""
+        if not self.test or self.repeated < max(FEWEST_SHARE * len(self.test.y), 1):
             return ""
-        rows = "test rows are also training rows" if self.test else "rows repeat others exactly"
-        return f"{self.repeated:,} {rows}; if they are copies, these errors are too hopeful."
+        if find_copies([*self._numbers.T, self.y]) is None:
+            return ""
+        return f"{self.repeated:,} test rows are also training rows; if they are copies, these errors are too hopeful."

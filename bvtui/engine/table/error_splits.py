@@ -9,7 +9,7 @@ from bvtui.engine.results.error_split import CLASS_ROUNDING, NEGLIGIBLE, Candida
 from bvtui.engine.stats.tails import has_heavy_tail
 from bvtui.engine.table.accumulator import TableAccumulator
 
-FEWEST_RESAMPLES, FEWEST_TESTED = 20, 15  # an interval needs this many training sets, and this many tested rows
+FEWEST_RESAMPLES, FEWEST_TESTED = 20, 15  # an interval needs this many training sets, and this many tested cases
 INFLUENCE, MOST_INFLUENCE = 1.5, 1.0  # see `influence` in `_error_split`
 WIDEST = 0.35  # no interval if the standard error is over this share of the error, unless the loss is bounded
 
@@ -22,10 +22,10 @@ def row_terms(accumulator: TableAccumulator) -> tuple[Array, Array]:
     return losses, losses - accumulator.loss.score(accumulator.y, accumulator.loss.centre(accumulator.votes.mean))
 
 
-def tested_rows(accumulator: TableAccumulator, candidate: int) -> float:
-    """How many of the table's rows have been tested."""
-    encoded = accumulator.tables[0].encoded
-    return float((accumulator.losses.counts[candidate] > 0).mean() * len((encoded.test or encoded.clean).y))
+def tested_cases(accumulator: TableAccumulator, candidate: int) -> float:
+    """How many of the table's independent cases have been tested: its rows, its groups, or stretches of a series."""
+    tested = np.bincount(accumulator.cases, accumulator.losses.counts[candidate, 0]) > 0
+    return float(tested.mean() * accumulator.all_cases)
 
 
 def table_results(accumulator: TableAccumulator) -> tuple[CandidateResult, ...]:
@@ -70,6 +70,8 @@ def _error_split(
         disagreement = float(weights @ (1 - accumulator.votes.mean[index].max(axis=0)))
     if accumulator.paired and table.gives_variance and count > 1:
         variance = float(accumulator.spread.mean[index])
+        if not table.splitter.tests_both and variance > total:  # the series has drifted since the earlier block
+            variance = math.nan
     elif not accumulator.paired and counts.max() > 1:
         variance = float(weights @ spreads)
 
@@ -80,14 +82,17 @@ def _error_split(
         disagreement if disagreement is not None else _known(variance, float(total - accumulator.train.mean[index]) / 2)
     )
     influence = min(INFLUENCE * max(moving, 0) / max(total - moving, 1e-300), MOST_INFLUENCE)
-    tested, seen = tested_rows(accumulator, index), losses[counts > 0]
+    tested, seen = tested_cases(accumulator, index), accumulator.by_case(losses, counts > 0)
     by_rows = math.hypot(float(seen.std()) / math.sqrt(max(tested - 1, 1)), float(seen.max() - total) / tested / 2)
     by_shuffles = float(accumulator.terms.standard_error[index]) * math.sqrt(2)  # a pair shares its test rows
+    if not table.splitter.tests_both:  # one training set gives the error, so its luck is not averaged away
+        by_shuffles = _known(variance, total - float(accumulator.train.mean[index])) / 2
     error = math.hypot((1 + influence) * by_rows * _small_sample_factor(tested), by_shuffles)
     bounded = bool(table.classes) and not accumulator.loss.needs_probabilities
     wild = not bounded and (_dominated_by_few(accumulator.measured.first[index, 0]) or _dominated_by_few(seen))
     narrow = bounded or error <= WIDEST * total
     settled = count >= FEWEST_RESAMPLES and tested >= FEWEST_TESTED and error > floor and narrow and not (ill or wild)
+    error *= 1 if table.classes else _unseen_tail_factor(seen)
     worst = float(accumulator.measured.first[index, 0].max())
     wildest_share = min(max(worst - total, 0) / max(count * _known(variance, total), 1e-300), 1)
     # With pairs, bias² + noise is the mean of (f̂₁ − y)(f̂₂ − y). Chance moves that by about variance/√N, or by more if
@@ -125,6 +130,16 @@ def _known(value: float, otherwise: float) -> float:
 def _small_sample_factor(rows: float) -> float:
     """Widens a standard error. Losses are skewed, so a few rows usually understate their spread."""
     return 1.05 + 6 / rows
+
+
+def _unseen_tail_factor(losses: Array) -> float:
+    """Widens a standard error if the noise has a long tail, most of which a table will have missed.
+
+    Squared normal noise has a standard deviation of 1.4 times its mean, and is not widened. The rest of the rule is
+    set so that the intervals hold under lognormal and t₃ noise.
+    """
+    variation = float(losses.std()) / max(float(losses.mean()), 1e-300)
+    return float(np.clip((variation / 1.5) ** 3, 1, 5))
 
 
 def _dominated_by_few(errors: Array) -> bool:

@@ -1,4 +1,4 @@
-"""A table's numbers. Its candidates are compared row by row, since the rows are its only independent cases."""
+"""A table's numbers. Its candidates are compared case by case, where a case is a row or a set of related rows."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -11,7 +11,7 @@ from bvtui.engine.results.error_split import CandidateResult, ErrorSplit
 from bvtui.engine.results.estimates import Estimates, PairedChange
 from bvtui.engine.results.limit import Limit
 from bvtui.engine.table.accumulator import TableAccumulator
-from bvtui.engine.table.error_splits import row_terms, table_results, tested_rows
+from bvtui.engine.table.error_splits import row_terms, table_results, tested_cases
 
 
 class TableEstimates(Estimates):
@@ -25,18 +25,18 @@ class TableEstimates(Estimates):
 
     def case_errors(self, scope: str) -> Array:
         losses = self.accumulator.losses
-        return losses.mean[:, 0, (losses.counts > 0).all(axis=(0, 1))]
+        return self.accumulator.by_case(losses.mean[:, 0], losses.counts.min(axis=(0, 1)) > 0)
 
     @property
     def cases(self) -> int:
-        return max(int(min(tested_rows(self.accumulator, each) for each in range(len(self.accumulator.tables)))), 1)
+        return max(int(min(tested_cases(self.accumulator, each) for each in range(len(self.accumulator.tables)))), 1)
 
     def change_to(
         self, after: Self, scope: str, old: ErrorSplit, new: ErrorSplit, noted: tuple[list[Array], list[Array]]
     ) -> PairedChange:
         first, second = self.accumulator, after.accumulator
         both = (first.losses.counts[0, 0] > 0) & (second.losses.counts[0, 0] > 0)
-        terms_before, terms_after = (np.array(row_terms(run))[:, 0, both] for run in (first, second))
+        terms_before, terms_after = (first.by_case(np.array(row_terms(run))[:, 0], both) for run in (first, second))
         total, variance = terms_after - terms_before
         by_shuffles = 0.0
         if np.array_equal(first.losses.counts, second.losses.counts):  # the two datasets of a pair count as one
@@ -49,7 +49,7 @@ class TableEstimates(Estimates):
         # A row affects the change twice: as a test row, and through the fits that it trains. The spread over rows
         # shows only the first, so it is doubled.
         spreads = np.std([total - variance, variance, total], axis=1) if len(total) else np.full(3, np.inf)
-        by_rows = 2 * spreads / np.sqrt(max(min(tested_rows(first, 0), tested_rows(second, 0)), 1))
+        by_rows = 2 * spreads / np.sqrt(max(min(tested_cases(first, 0), tested_cases(second, 0)), 1))
         # The two runs share most of their `integration_se`, so only the difference between them is counted.
         errors = np.sqrt(by_rows**2 + by_shuffles**2 + (new.integration_se - old.integration_se) ** 2)
         return PairedChange(new, errors, terms_before[0], terms_after[0], margin=2, other_evidence=False)

@@ -5,7 +5,8 @@ from dataclasses import replace
 from typing import Any
 
 from bvtui.engine.table.encoding import EncodedTable
-from bvtui.engine.table.source import READING, TableSource
+from bvtui.engine.table.source import READING, ROLES, TableSource
+from bvtui.tables.request import Request
 
 
 def read_source(asked: Mapping[str, Any], before: TableSource | None, seed: int) -> TableSource:
@@ -22,15 +23,21 @@ def read_source(asked: Mapping[str, Any], before: TableSource | None, seed: int)
             wanted |= {"columns": None, "task": None}
     wanted |= asked
     task, test = wanted.get("task"), wanted.get("test")
-    clean = read_clean_table(wanted["data"], wanted.get("target"), wanted.get("columns"), task and task == "classify")
+    roles = {name: wanted[name] for name in ROLES if wanted.get(name) is not None}
+    request = Request(wanted.get("target"), wanted.get("columns"), task and task == "classify", **roles)
+    clean = read_clean_table(wanted["data"], request)
+    columns = list(clean.inputs)
+    for text in clean.texts:
+        columns.insert(text.place, text.name)
     table = TableSource(
-        encoded=EncodedTable(clean, None if test is None else read_clean_table(test, like=clean)),
+        encoded=EncodedTable(clean, None if test is None else read_clean_table(test, request, like=clean)),
         data=wanted["data"],
         test=test,
         target=clean.target,
-        columns=wanted.get("columns") and clean.inputs,
+        columns=wanted.get("columns") and tuple(columns),
         resample=wanted["resample"],
         task="classify" if clean.classes else "regress",
         seed=seed,
+        **roles,
     )
     return replace(table, n=table.usual_n)

@@ -6,9 +6,11 @@ from functools import cached_property
 import numpy as np
 
 from bvtui.arrays import Array
+from bvtui.engine import draws
 from bvtui.engine.results.error_split import ErrorSplit
 from bvtui.engine.results.plot_data import Curves, Dealt, HeldOut, RunningAverages
 from bvtui.engine.results.plots import Plots
+from bvtui.engine.splitters.folds import Folds
 from bvtui.engine.table.accumulator import TableAccumulator
 
 MOST_POINTS, MOST_HELD_OUT, MOST_DEALT = 2000, 300, 400  # rows that are drawn
@@ -44,17 +46,19 @@ class TablePlots(Plots):
 
     def all_points(self) -> tuple[Array, Array]:
         some = slice(0, self._table.rows, self._table.rows // MOST_POINTS + 1)
-        return self._encoded.encode(some)[:, 0], self._encoded.y[some]
+        return self._encoded.drawable(some)[:, 0], self._encoded.y[some]
 
-    def dealt(self, repeat: int, candidate: int) -> Dealt:
-        """The first rows of one repeat's shuffle, to be drawn along the input most correlated with the target."""
+    def dealt(self, repeat: int, candidate: int, folds: int = 0) -> Dealt:
+        """Some rows as one repeat deals them, to be drawn along the input most correlated with the target."""
         table = self.accumulator.tables[candidate]
         y, spaced = self._encoded.y[: table.rows], slice(0, table.rows, math.ceil(table.rows / MOST_DEALT))
-        x = self._encoded.encode(spaced)[:, : table.width]
+        x = self._encoded.drawable(spaced)[:, : table.width]
         x = x - x.mean(axis=0)
         column = int(np.argmax(abs((y[spaced] - y[spaced].mean()) @ x) / (np.linalg.norm(x, axis=0) + 1e-300)))
-        rows, x_range = table.supply.shuffle(repeat)[:MOST_DEALT], self._encoded.extent(column)
-        return Dealt(column, self._encoded.encode(rows)[:, column], y[rows], x_range, (y.min(), y.max()))
+        order, numbers = Folds(folds or 2).deal(table.supply, repeat)
+        rows, x_range = draws.shuffle(table.seed, repeat, table.rows)[:MOST_DEALT], self._encoded.extent(column)
+        held = np.isin(rows, order[numbers == 0]) & bool(folds)
+        return Dealt(column, self._encoded.drawable(rows)[:, column], y[rows], x_range, (y.min(), y.max()), held)
 
     def held_out(self, candidate: int) -> HeldOut:
         accumulator, loss = self.accumulator, self.accumulator.loss

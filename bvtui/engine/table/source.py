@@ -1,7 +1,7 @@
 """A table: the truth is unknown, so datasets are resampled from its rows and tested on others."""
 
 import re
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -12,6 +12,7 @@ from bvtui.engine.batches import Batch, TestPoints
 from bvtui.engine.losses.loss import VARIANCE, Loss, TermName
 from bvtui.engine.source import Source
 from bvtui.engine.splitters import SPLITTERS
+from bvtui.engine.splitters.latest import Latest
 from bvtui.engine.splitters.splitter import RowSupply, Split, Splitter
 from bvtui.engine.table import table_options as known
 from bvtui.engine.table.encoding import EncodedTable
@@ -20,11 +21,14 @@ from bvtui.errors import InputError, quote
 from bvtui.expressions.function import Function
 from bvtui.options.option import declare
 from bvtui.options.sweep import Sweep
+from bvtui.tables.related_rows import NEW_GROUP
 
 FEWEST_ROWS = 10
 FEW_VALUES = 20  # if the only input has no more distinct values than this, a note says so
-READING = ("data", "target", "columns", "test", "task")  # the options that say what is read
+ROLES = ("exclude", "categorical", "group", "time", "missing", "sheet")
+READING = ("data", "target", "columns", *ROLES, "test", "task")  # the options that say what is read
 RESAMPLES, RESAMPLES_OF_MANY, MANY_ROWS = 1000, 100, 5000
+BLOCKS = 40  # datasets of a series, which has few training sets to offer
 WINDOW = (-3.0, 3.0)  # z-scores
 
 
@@ -35,6 +39,12 @@ class TableSource(Source):
     test: Any = field(default=None, compare=False, repr=False, metadata={"option": known.TEST})
     target: str | None = declare(known.TARGET)
     columns: tuple[str, ...] | None = declare(known.COLUMNS)
+    exclude: tuple[str, ...] | None = declare(known.EXCLUDE)
+    categorical: tuple[str, ...] | None = declare(known.CATEGORICAL)
+    group: str = declare(known.GROUP)
+    time: str = declare(known.TIME)
+    missing: tuple[str, ...] | None = declare(known.MISSING)
+    sheet: str | None = declare(known.SHEET)
     resample: str = declare(known.RESAMPLE)
     task: str = declare(world_options.TASK)
     seen: int | None = declare(known.SEEN)
@@ -53,7 +63,10 @@ class TableSource(Source):
             "data": clean.source or clean.name,
             "test": (test.source or test.name) if test else "",
             "target": clean.target,
-            "columns": clean.inputs,
+            "columns": self.columns or clean.inputs,
+            "categorical": clean.codes or self.categorical,
+            "group": clean.relation.named("group") or self.group,
+            "time": clean.relation.named("time") or self.time,
             "seen": self.width,
         }
         return automatic[name] if name in automatic else self.given(name)
@@ -61,7 +74,9 @@ class TableSource(Source):
     def uses(self, name: str) -> bool:
         if name == "test":
             return self.encoded.test is not None
-        return super().uses(name)
+        if name in ("categorical", "group", "time"):  # shown once the evidence has chosen a column
+            return bool(self.value(name) != self.options[name].default)
+        return super().uses(name) and not (name == "resample" and self.is_series)
 
     def refusal(self, name: str) -> str:
         if name == "sigma" and self.classes:
@@ -70,7 +85,7 @@ class TableSource(Source):
 
     def usual_values(self, name: str) -> tuple[Any, ...]:
         if name == "target":
-            return self.encoded.clean.columns
+            return tuple(dict.fromkeys([*self.encoded.clean.columns, self.target]))
         return self.learning_curve.values if name == "n" else super().usual_values(name)
 
     @property
@@ -98,6 +113,21 @@ class TableSource(Source):
         return [clean.source for clean in (self.encoded.clean, self.encoded.test) if clean and clean.source]
 
     @property
+    def changed_files(self) -> list[str]:
+        from bvtui.tables.files import file_version
+
+        read = [clean for clean in (self.encoded.clean, self.encoded.test) if clean and clean.version]
+        return [str(clean.source) for clean in read if file_version(str(clean.source)) != clean.version]
+
+    @property
+    def piped(self) -> bool:
+        return any(isinstance(data, str) and data == "-" for data in (self.data, self.test))
+
+    @property
+    def is_series(self) -> bool:
+        return self.encoded.clean.relation.kind == "time"
+
+    @property
     def data_range(self) -> tuple[float, float]:
         return self.encoded.extent(0)
 
@@ -115,15 +145,18 @@ class TableSource(Source):
 
     @property
     def usual_datasets(self) -> int:
-        return RESAMPLES if self.rows <= MANY_ROWS else RESAMPLES_OF_MANY
+        return BLOCKS if self.is_series else RESAMPLES if self.rows <= MANY_ROWS else RESAMPLES_OF_MANY
 
     @property
     def splitter(self) -> Splitter:
-        return SPLITTERS[self.resample]
+        return Latest() if self.is_series else SPLITTERS[self.resample]
 
     @cached_property
     def supply(self) -> RowSupply:
-        return RowSupply(self.rows, self.n, self.seed, self.encoded.test is not None)
+        clean, units = self.encoded.clean, self.encoded.clean.relation.units
+        groups, times = (None, units) if self.is_series else (units, None)
+        classes = clean.y if clean.classes else None
+        return RowSupply(self.rows, self.n, self.seed, self.encoded.test is not None, groups, times, classes)
 
     @property
     def usual_n(self) -> int:
@@ -152,10 +185,12 @@ class TableSource(Source):
         return TermName(f"{loss.bias.key}_noise", f"{loss.bias.label}+noise", "bias"), VARIANCE
 
     def approximation(self, loss: Loss) -> str:
-        """Pairs give the variance only of a quadratic loss. For others it comes from fits that share training rows."""
+        """Pairs give the variance of a loss that has a `distance`. Otherwise it comes from fits that share rows."""
+        if self.is_series:
+            return "earlier blocks"
         if not self.splitter.paired:
             return self.resample
-        return "" if loss.quadratic else "training sets overlap"
+        return "" if loss.has_distance else "training sets overlap"
 
     def blind_error(self, loss: Loss) -> float:
         """The test error of always guessing the mean, or the commonest class."""
@@ -171,6 +206,8 @@ class TableSource(Source):
     def check(self) -> None:
         if self.rows < FEWEST_ROWS:
             raise InputError(f"it has {self.rows} usable rows, and needs at least {FEWEST_ROWS}", "data")
+        if self.is_series and self.resample != TableSource.resample:
+            raise InputError("the rows are split by time, so they cannot be resampled; set time to none", "resample")
         if self.n > self.most_n:
             spare = "" if self.encoded.test else ", since some are kept for testing"
             raise InputError(
@@ -192,13 +229,13 @@ class TableSource(Source):
         train, test = self.splitter.split(self.supply, index)
         return train, np.arange(self.rows, len(self.encoded.y)) if self.encoded.test else test
 
-    def batch(self, train: np.ndarray, test: np.ndarray, start: int, draw: bool, raw: bool) -> tuple[Batch, TestPoints]:
+    def batch(self, train: np.ndarray, test: np.ndarray, start: int, draw: bool) -> tuple[Batch, TestPoints]:
         """Training sets and their test points, from row numbers that are (datasets, rows).
 
-        `draw` appends the points that charts draw. `raw` attaches the rows as they came, for a user's estimator.
+        `draw` appends the points that charts draw.
         """
         encoded, drawn = self.encoded, self.encoded.drawn if draw and len(self.encoded.drawn) else None
-        x, at = (encoded.encode(rows)[..., : self.width] for rows in (train, test))
+        x, at = (rows[..., : self.width] for rows in encoded.filled(train, test))
         if drawn:
             at = np.concatenate(
                 [at, np.broadcast_to(drawn.x[: self.width].T, (len(at), len(drawn), self.width))], axis=1
@@ -212,19 +249,17 @@ class TableSource(Source):
         t /= scale
         batch = Batch(x.T, t.T, encoded.y[train].T, None, self.seed, start, self.classes)
         test_points = TestPoints.held_out(at.T, ((at - centre) / scale).T, drawn)
-        if raw:
-            batch = replace(batch, frames=[encoded.original(rows) for rows in train])
-            test_points = replace(test_points, frames=[encoded.original(rows, bool(drawn)) for rows in test])
         return batch, test_points
 
     def points(self, index: int) -> tuple[Array, Array]:
         train, _ = self.divide(index)
-        return self.encoded.encode(train).T, self.encoded.y[train]
+        return self.encoded.drawable(train).T, self.encoded.y[train]
 
     def account(self, loss: Loss) -> dict[str, Any]:
         clean = self.encoded.clean
         read = {"rows": self.rows, "dropped": clean.dropped, "target": clean.target, "inputs": list(clean.inputs)}
         read |= {"left_out": list(clean.left_out), "repeated": self.encoded.repeated, "notes": list(self.notes)}
+        read |= {"group": clean.relation.named("group"), "time": clean.relation.named("time")}
         read |= {"classes": list(clean.classes)} if clean.classes else {}
         return {"data": read, "approximate": bool(self.approximation(loss))}
 
@@ -232,11 +267,15 @@ class TableSource(Source):
     def notes(self) -> tuple[str, ...]:
         encoded = self.encoded
         notes = [
-            *encoded.clean.notes,
+            *(note.replace(NEW_GROUP, "") if encoded.test else note for note in encoded.clean.notes),
             *(f"Test table: {note}" for note in (encoded.test.notes if encoded.test else ())),
         ]
+        if encoded.test and (shared := encoded.test.shared_groups):
+            notes.insert(
+                0, f"The test table shares {shared:,} groups with this one, so errors are not for a new group."
+            )
         if encoded.test and encoded.test.dropped:
-            notes.append(f"Test table: rows dropped for a missing value: {encoded.test.dropped:,}.")
+            notes.append(f"Test table: rows dropped for having no target: {encoded.test.dropped:,}.")
         if self.dimension == 1 and (distinct := len(np.unique(encoded.encode(slice(self.rows))))) <= FEW_VALUES:
             name = quote(self.input_names[0])
             notes.append(f"Column {name} has only {distinct} different values, which fix no more than that many terms.")

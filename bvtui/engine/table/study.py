@@ -9,12 +9,14 @@ from bvtui.arrays import Array
 from bvtui.engine.batches import Batch, Fits, TestPoints
 from bvtui.engine.plan import Plan
 from bvtui.engine.run.fitting import Job
-from bvtui.engine.run.study import Deal, DecompositionStudy
+from bvtui.engine.run.study import Deal, DecompositionStudy, Fold
+from bvtui.engine.splitters.folds import Folds
 from bvtui.engine.table.accumulator import TableAccumulator, tables_of
 from bvtui.engine.table.estimates import TableEstimates
+from bvtui.engine.table.handing import as_handed
 from bvtui.engine.table.plots import TablePlots
 from bvtui.engine.table.source import TableSource
-from bvtui.errors import InputError
+from bvtui.errors import InputError, quote
 
 MAX_SIZE = 200_000_000  # n × terms, for one candidate
 
@@ -37,6 +39,9 @@ class TableStudy(DecompositionStudy):
 
     @staticmethod
     def check(plan: Plan, selected: TableSource) -> None:
+        for text in selected.encoded.clean.texts if selected.columns and not plan.has_user_estimator else ():
+            reason = "it holds dates, or too many different texts, which only your own estimator can take"
+            raise InputError(f"{quote(text.name)} cannot be an input: {reason}", "columns")
         if (size := max(one.source.n * one.model.size(one.source) for one in plan.candidates)) > MAX_SIZE:
             raise InputError(f"n × terms is {size:,}; the limit is {MAX_SIZE:,}", "n")
 
@@ -67,8 +72,8 @@ class TableStudy(DecompositionStudy):
     def jobs(self, drawn: list[Division]) -> Iterator[Job]:
         for group, division in zip(self.plan.groups, drawn, strict=True):
             models, table = self.plan.models(group), self._tables[group[0]]
-            batch, test_points = table.batch(
-                division.train, division.test, division.start, draw=True, raw=models[0].is_user_estimator
+            batch, test_points = as_handed(
+                table, models[0], self.plan.loss, division.train, division.test, division.start, draw=True
             )
             yield Job(models, batch, test_points, self.plan.loss)
 
@@ -80,13 +85,26 @@ class TableStudy(DecompositionStudy):
 
 
 class TableDeal(Deal):
-    """Each dataset is all the rows, in another order."""
+    """Each dataset is all the rows, dealt in another way."""
 
     def __init__(self, plan: Plan, start: int, stop: int) -> None:
-        self._plan, self._tables, self._start = plan, tables_of(plan), start
-        self._orders = np.array([self._tables[0].supply.shuffle(index) for index in range(start, stop)])
-        self.y = self._tables[0].encoded.y[self._orders].T
+        self._plan, self._tables, self._start, self.count = plan, tables_of(plan), start, stop - start
 
-    def split(self, group: int, train: np.ndarray, test: np.ndarray) -> tuple[Batch, TestPoints]:
-        table, raw = self._tables[self._plan.groups[group][0]], self._plan.has_user_estimator
-        return table.batch(self._orders[:, train], self._orders[:, test], self._start, draw=False, raw=raw)
+    def folds(self, folds: Folds) -> Iterator[Fold]:
+        """Unequal groups make a fold's size vary, and only datasets in which it is the same can be fitted together."""
+        supply, y = self._tables[0].supply, self._tables[0].encoded.y
+        deals = (folds.deal(supply, self._start + dataset) for dataset in range(self.count))
+        orders, numbers = map(np.array, zip(*deals, strict=True))
+        for number in range(folds.count):
+            held, trains = numbers == number, folds.trains(supply, numbers, number)
+            sizes = held.sum(axis=1)
+            for size in np.unique(sizes):
+                alike = np.flatnonzero(sizes == size)
+                train, test = (orders[alike][chosen[alike]].reshape(len(alike), -1) for chosen in (trains, held))
+                yield Fold(number, alike, train, test, y[test].T)
+
+    def split(self, group: int, fold: Fold) -> tuple[Batch, TestPoints]:
+        candidates = self._plan.groups[group]
+        table, model = self._tables[candidates[0]], self._plan.models(candidates)[0]
+        start = self._start + int(np.arange(self.count)[fold.datasets][0])
+        return as_handed(table, model, self._plan.loss, fold.train, fold.test, start, draw=False)

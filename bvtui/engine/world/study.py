@@ -9,7 +9,8 @@ from bvtui.arrays import Array
 from bvtui.engine.batches import Batch, Fits, TestPoints
 from bvtui.engine.plan import Plan
 from bvtui.engine.run.fitting import Job
-from bvtui.engine.run.study import Deal, DecompositionStudy
+from bvtui.engine.run.study import Deal, DecompositionStudy, Fold
+from bvtui.engine.splitters.folds import Folds
 from bvtui.engine.world.accumulator import WorldAccumulator
 from bvtui.engine.world.estimates import WorldEstimates
 from bvtui.engine.world.oracle import oracle_of, worlds_of
@@ -107,10 +108,16 @@ class WorldDeal(Deal):
 
     def __init__(self, study: WorldStudy, drawn: Drawn) -> None:
         self._study, self._drawn, self.refits = study, drawn, list(study.jobs(drawn))
-        self.y = self.refits[0].batch.y
+        self.count = self.refits[0].batch.count
 
-    def split(self, group: int, train: np.ndarray, test: np.ndarray) -> tuple[Batch, TestPoints]:
-        whole = self.refits[group].batch
+    def folds(self, folds: Folds) -> Iterator[Fold]:
+        y = self.refits[0].batch.y
+        for number in range(folds.count):
+            held = folds.in_turn(len(y)) == number
+            yield Fold(number, slice(None), np.flatnonzero(~held), np.flatnonzero(held), y[held])
+
+    def split(self, group: int, fold: Fold) -> tuple[Batch, TestPoints]:
+        whole, train, test = self.refits[group].batch, fold.train, fold.test
         kept = replace(whole, x=whole.x[:, train], t=whole.t[:, train], y=whole.y[train])
         return kept, TestPoints.held_out(whole.x[:, test], whole.t[:, test])
 

@@ -7,7 +7,7 @@ from functools import partial
 
 from textual.binding import Binding
 
-from bvtui.files.sharing import command
+from bvtui.files.sharing import changed_files, command
 from bvtui.render.cells.canvas import wrap
 from bvtui.tui.commands import editing, opening, touring
 from bvtui.tui.commands.controller import Controller
@@ -96,7 +96,9 @@ def _glyphs(c: Controller) -> None:
 def _copy(c: Controller) -> None:
     line = command(c.session.setup())
     c.host.copy_to_clipboard(line)
-    c.host.push_screen(Page("The command", lambda _: [(f"{line}\n\n", "title"), (CLIPBOARD, "dim")], c.look))
+    warning = changed_files(c.session.experiment)
+    words = [(f"{line}\n\n", "title"), (warning and f"{warning}\n\n", "warning"), (CLIPBOARD, "dim")]
+    c.host.push_screen(Page("The command", lambda _: words, c.look))
 
 
 def _help(c: Controller, width: int) -> Line:

@@ -6,8 +6,10 @@ from bvtui.engine.experiment import stepping
 from bvtui.engine.experiment.changes import change
 from bvtui.engine.experiment.feature_names import first_square, with_names
 from bvtui.engine.experiment.stepping import move_probe
+from bvtui.engine.splitters.folds import most_folds
 from bvtui.engine.studies.cross_validation import usual_folds
 from bvtui.engine.studies.remedies import check_feature, usual_feature
+from bvtui.engine.table.source import ROLES
 from bvtui.tui.commands import opening
 from bvtui.tui.commands.controller import Controller
 from bvtui.tui.state import controls
@@ -19,11 +21,11 @@ from bvtui.views.setting_options import SETTING_OPTIONS, FoldCount, change_setti
 def nudge(c: Controller, by: int, name: str | None = None) -> None:
     session, name = c.session, name or c.field
     if name == controls.FOLDS:
-        most = session.experiment.source.size
+        most = most_folds(session.experiment.source.supply)
         session.change_settings(
             folds=FoldCount().nudge(session.settings.folds or usual_folds(session.experiment), by, most)
         )
-    elif name in opening.LISTS and name != "target":  # arrows can step through the targets, but not through files
+    elif name in (*opening.LISTS, *ROLES) and name != "target":  # arrows step through targets, but not through files
         type_value(c, name)
     elif name in session.experiment.source.reading_options:
         c.read(partial(stepping.nudge, name=name, by=by))

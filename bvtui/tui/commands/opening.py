@@ -14,11 +14,14 @@ from bvtui.engine.experiment.switching import table_of
 from bvtui.engine.table.source import TableSource
 from bvtui.errors import InputError, quote
 from bvtui.tables import bundled
+from bvtui.tables.request import AUTO, NONE
 from bvtui.tui.commands.controller import Controller
 from bvtui.tui.screens.checklist import Checklist
+from bvtui.tui.screens.dialogs import Page
 from bvtui.tui.screens.menu import Entry
+from bvtui.views.wording import wording
 
-SUFFIXES = (".csv", ".tsv", ".xlsx", ".txt", ".dat")
+SUFFIXES = (".csv", ".tsv", ".xlsx", ".txt", ".dat", ".csv.gz", ".parquet")
 MOST_LOOKED_AT, MOST_LISTED = 5000, 200  # files in the current folder: scanned, and offered in the menu
 Changes = dict[str, Any]
 
@@ -98,6 +101,49 @@ def choose_inputs(c: Controller) -> None:
         _offer_inputs(c, {"target": table.target, "task": table.task}, clean.columns, clean.inputs)
 
 
+def _choose_role(c: Controller, option: str, title: str) -> None:
+    """Choosing a group sets the time aside, and the other way round, since rows are split in only one way."""
+    if table := _table(c):
+        names = [AUTO, NONE, *(name for name in table.encoded.clean.columns if name != table.target)]
+        other, meanings = (
+            "time" if option == "group" else "group",
+            {AUTO: "as the rows suggest", NONE: "shuffle the rows"},
+        )
+
+        def entry(name: str) -> Entry:
+            changes = {option: name} if name in meanings else {option: name, other: AUTO}
+            return Entry(name, meanings.get(name, ""), partial(_read, c, changes))
+
+        present = table.value(option)
+        c.offer(title, [entry(name) for name in names], names.index(present) if present in names else 0)
+
+
+choose_group = partial(_choose_role, option="group", title="Keep together the rows with the same")
+choose_time = partial(_choose_role, option="time", title="Test on the latest rows, by")
+
+
+def choose_codes(c: Controller) -> None:
+    if table := _table(c):
+        clean, about = table.encoded.clean, "A code, such as a shop's number, is a category and not a quantity."
+        numeric = [
+            name for name, levels in zip(clean.inputs, clean.levels, strict=True) if not levels or name in clean.codes
+        ]
+        if not numeric:
+            raise InputError("Every input is a category already.")
+
+        def submit(names: list[str]) -> None:
+            c.do(_read, c, {"categorical": names})
+
+        c.host.push_screen(
+            Checklist("Numbers that are codes", numeric, clean.codes, about, submit, c.look, may_be_empty=True)
+        )
+
+
+def _show_reading(c: Controller) -> None:
+    text = "\n\n".join(wording(c.session.experiment).reading())
+    c.host.push_screen(Page("What was read and assumed", lambda _: [(text, "text")], c.look))
+
+
 def _type_path(c: Controller, option: str) -> None:
     def submit(text: str) -> None:
         """Check that the file exists now, while the prompt is still open and a typo can be corrected."""
@@ -144,6 +190,10 @@ def entries(c: Controller) -> list[Entry]:
     return [
         Entry(*TARGET, partial(choose_target, c)),
         Entry(*INPUTS, partial(choose_inputs, c)),
+        Entry("Choose the group…", "--group", partial(choose_group, c), "Several rows for one person, or one shop."),
+        Entry("Choose the time…", "--time", partial(choose_time, c), "The rows are a series."),
+        Entry("Read numbers as codes…", "--categorical", partial(choose_codes, c)),
+        Entry("What was read and assumed", "", partial(_show_reading, c)),
         Entry("Test on a second table…", "--test", partial(choose_test, c)),
         Entry("Open another table…", "--data", partial(open_table, c)),
         Entry("Back to a known world", "", partial(back_to_a_world, c)),
@@ -162,5 +212,8 @@ LISTS: dict[str, Callable[[Controller], None]] = {
     "data": open_table,
     "target": choose_target,
     "columns": choose_inputs,
+    "group": choose_group,
+    "time": choose_time,
+    "categorical": choose_codes,
     "test": choose_test,
 }

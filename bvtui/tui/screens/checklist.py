@@ -35,10 +35,11 @@ class Checklist(Dialog):
         help: str,
         submit: Callable[[list[str]], None],
         look: Look,
+        may_be_empty: bool = False,
     ) -> None:
         super().__init__(title, look)
         self._names, self._help, self._submit = names, help, submit
-        self._ticked = set(ticked) & set(names)
+        self._ticked, self._may_be_empty = set(ticked) & set(names), may_be_empty
 
     def compose(self) -> ComposeResult:
         with Vertical(classes="box") as box:
@@ -75,7 +76,7 @@ class Checklist(Dialog):
         self.action_tick()
 
     def action_accept(self) -> None:
-        if self._ticked:
+        if self._ticked or self._may_be_empty:
             self.dismiss()
             self._submit([name for name in self._names if name in self._ticked])
         else:

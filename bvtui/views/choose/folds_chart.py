@@ -7,7 +7,6 @@ import numpy as np
 from bvtui.arrays import Array
 from bvtui.engine.results.plot_data import Dealt
 from bvtui.engine.splitters.folds import Folds
-from bvtui.engine.splitters.splitter import RowSupply
 from bvtui.views.choose.sentence import repeat_name
 from bvtui.views.common.axes import Axis, linear_axis
 from bvtui.views.common.chart import Chart, Series
@@ -19,23 +18,22 @@ from bvtui.views.wording import wording
 
 
 def folds_chart(scene: Scene, columns: int) -> Chart:
-    if dealt := scene.result.plots.dealt(scene.pick.index if scene.pick else 0, scene.experiment.selected):
+    repeat, folds = scene.pick.index if scene.pick else 0, scene.choice.folds if scene.choice else 0
+    if dealt := scene.result.plots.dealt(repeat, scene.experiment.selected, folds):
         return _dealt_rows(scene, dealt)
     return _map(scene) if scene.result.plots.has_map else _curves(scene)
 
 
 def _held(scene: Scene, points: int) -> np.ndarray:
     """Which points the first fold holds out."""
-    held = Folds(scene.choice.folds).split(RowSupply(points), 0)[1] if scene.choice else np.arange(0)
-    return np.isin(np.arange(points), held)
+    return Folds(scene.choice.folds).in_turn(points) == 0 if scene.choice else np.zeros(points, dtype=bool)
 
 
 def _fold_label(scene: Scene) -> str:
     return "fold 1" if scene.choice else ""
 
 
-def _points(scene: Scene, x: Array, y: Array, wild: np.ndarray) -> list[Series]:
-    held = _held(scene, len(y))
+def _points(scene: Scene, x: Array, y: Array, wild: np.ndarray, held: np.ndarray) -> list[Series]:
     series = [
         Series("dots", "noise", x[~held & ~wild], y[~held & ~wild]),
         Series("dots", "third", x[held], y[held], _fold_label(scene)),
@@ -56,7 +54,7 @@ def _curves(scene: Scene) -> Chart:
             fit = smooth(result, result.plots.dataset(candidate, index).fit)
             series.append(Series("weave", role, *fit, candidate_name(scene, candidate)))
         dataset = result.plots.dataset(selected, index)
-        series += _points(scene, dataset.x, dataset.y, dataset.outliers)
+        series += _points(scene, dataset.x, dataset.y, dataset.outliers, _held(scene, len(dataset.y)))
     if scene.revealed and (truth := result.plots.curves.truth) is not None:
         series.insert(0, Series("line", "truth", *smooth(result, truth[selected]), "truth"))
     series += ranges(scene)
@@ -86,5 +84,5 @@ def _dealt_rows(scene: Scene, dealt: Dealt) -> Chart:
     if source.classes:
         y_axis = Axis(-0.5, source.classes - 0.5, marks=tuple(enumerate(source.class_names)))
     title = f"{target} · {shown} of {source.size:,} rows" if shown < source.size else f"{target} · {shown} rows"
-    points = _points(scene, dealt.x, dealt.y, np.zeros(shown, dtype=bool))
+    points = _points(scene, dealt.x, dealt.y, np.zeros(shown, dtype=bool), dealt.held)
     return Chart(title, linear_axis(*dealt.x_range), y_axis, points, source.input_names[dealt.input], target)

@@ -85,7 +85,7 @@ def picks_table(scene: Scene, columns: int) -> TextTable:
     )
     if not choice or not pick:
         return table
-    key = wording(experiment).copies()
+    key = wording(experiment).splitting()
     shown, title = [_names(scene), *_one_dataset(scene, pick)], repeat_name(scene).capitalize()
     if choice.datasets > 1:
         shown += [Column("│", [("│", "border")] * (rows + 1), 1, "border"), *_all_datasets(scene, choice)]

@@ -33,7 +33,7 @@ def choice_sentence(scene: Scene) -> str:
         return f"Nothing can be chosen from this sweep: {scene.refusal}."
     if not scene.choice or not scene.pick:
         return "No dataset has been cross-validated yet."
-    if scene.choice.datasets <= FIRST:
+    if scene.choice.datasets <= FIRST and not wording(scene.experiment).folds_in_order:
         return _one_dataset(scene, scene.choice, scene.pick)
     return overall(scene, scene.choice)
 
@@ -65,6 +65,8 @@ def how_often(scene: Scene, choice: Choice) -> str:
         return f"Mostly every candidate gives {IMPOSSIBLE}."
     if len(choice.rows) == 1:
         return f"With only {candidate_name(scene, candidate)} in the sweep, there is nothing to choose."
+    if wording(scene.experiment).folds_in_order:
+        return f"Learning only from the past of each fold, cross-validation picks {candidate_name(scene, candidate)}."
     everything = counted(choice.datasets, wording(scene.experiment).repeat_noun)
     share = percent(choice.rows[candidate].picked)
     return f"Cross-validation picks {candidate_name(scene, candidate)} most often, in {share} of {everything}."
@@ -73,9 +75,12 @@ def how_often(scene: Scene, choice: Choice) -> str:
 def overall(scene: Scene, choice: Choice) -> str:
     if not choice.has_true_errors:
         guess = wording(scene.experiment).as_good_a_guess(choice.rows[favourite(choice)].cv_median)
+        caution = "They all reuse the same rows, so new data might pick another."
+        if wording(scene.experiment).folds_in_order:
+            caution = "Later data might pick another."
         if guess and not scene.experiment.get("test"):
             return f"{how_often(scene, choice)} It is no better than {guess}, so try another model."
-        return f"{how_often(scene, choice)} They all reuse the same rows, so new data might pick another."
+        return f"{how_often(scene, choice)} {caution}"
     if not scene.revealed:
         return f"{how_often(scene, choice)} Reveal the truth to see what choosing costs."
     own, truly = score(scene, choice.chosen.cv_median), score(scene, choice.chosen.median or 0)

@@ -26,6 +26,8 @@ def doubt(scene: Scene) -> str:
 
 
 def verdict(scene: Scene) -> str:
+    if caveat := wording(scene.experiment).caveat():
+        return caveat
     if unconverged(scene.selected):
         return f"{subject(scene)} was not trained to the end, so the split is not the model's own.{doubt(scene)}"
     if scene.split.no_error_seen:

@@ -11,7 +11,6 @@ SLIGHT = 1.15  # two errors within this ratio are called close
 
 class Wording:
     heading: ClassVar[str]  # the heading over the source's parameters
-    repeat_noun: ClassVar[str]  # what one repeat of cross-validation is called
     sum_name: ClassVar[str]  # the header of the column that adds up the terms
     unserialisable: ClassVar[str]  # what a file cannot hold, and what to do about it
     unused_by_folds: ClassVar[tuple[str, ...]] = ()  # options that have no part in cross-validation
@@ -20,6 +19,11 @@ class Wording:
         self.experiment, self.source = experiment, experiment.source
 
     # Names
+
+    @property
+    def repeat_noun(self) -> str:
+        """What one repeat of cross-validation is called."""
+        return "dataset"
 
     @property
     def sliced(self) -> bool:
@@ -72,9 +76,18 @@ class Wording:
         """Sentences that say what data was read, and credit its source."""
         return []
 
-    def copies(self) -> list[Entry]:
-        """A key entry that warns of duplicated rows in the data, which make every study's errors too hopeful."""
+    def splitting(self) -> list[Entry]:
+        """A key entry that says which rows are kept together, which holds for every study."""
         return []
+
+    def caveat(self) -> str:
+        """A finding about the data that matters more than any verdict, and so replaces it."""
+        return ""
+
+    @property
+    def folds_in_order(self) -> bool:
+        """Whether each fold learns only from the past, so that every repeat of cross-validation is the same."""
+        return False
 
     def provenance(self) -> list[Entry]:
         """Key entries that summarise `reading`, starting with what most affects the numbers."""

@@ -1,9 +1,12 @@
 """The words for a user's table."""
 
+from contextlib import suppress
+
 from bvtui.engine.experiment.switching import usual_n
 from bvtui.engine.table.error_splits import FEWEST_RESAMPLES
+from bvtui.engine.table.handing import Help, help_needed
 from bvtui.engine.table.source import TableSource
-from bvtui.errors import printable
+from bvtui.errors import InputError, printable
 from bvtui.views.common.scene import Scene
 from bvtui.views.common.text import counted, either, estimate, short, two_digits
 from bvtui.views.common.text_table import Entry
@@ -15,9 +18,13 @@ MOST_NAMED = 12
 class TableWording(Wording):
     source: TableSource
     heading, sum_name = "Table", "error"
-    repeat_noun = "shuffle"  # a table is one dataset, however often it is dealt into folds
-    unserialisable = "a table from Python; save the table as a CSV file, and open that"
+    unserialisable = "a table from Python or a pipe; save the table as a CSV file, and open that"
     unused_by_folds = ("n", "resample", "test", "sigma")
+
+    @property
+    def repeat_noun(self) -> str:
+        """A table is one dataset, however often it is dealt into folds."""
+        return "repeat" if self.source.is_series else "shuffle"
 
     @property
     def output_name(self) -> str:
@@ -32,7 +39,10 @@ class TableWording(Wording):
         return "" if self.source.splitter.paired else self.source.resample
 
     def scope_name(self, scope: str) -> str:
-        return "on the test table" if self.source.encoded.test else "on held-out rows"
+        if self.source.encoded.test:
+            return "on the test table"
+        kind = self.source.encoded.clean.relation.kind
+        return {"group": "on held-out groups", "time": "on the latest rows"}.get(kind, "on held-out rows")
 
     def picture_title(self, on_map: bool) -> str:
         return "The data" if on_map else "The table"
@@ -46,9 +56,12 @@ class TableWording(Wording):
 
     def options(self) -> dict[str, str]:
         table, test, why = self.source, self.source.encoded.test, self.source.approximation(self.experiment.loss)
+        relation = table.encoded.clean.relation
         return {
             "data": f"{table.target} in {table.encoded.clean.name}, {counted(table.rows, 'row')}",
             "test": f"tested on {test.name if test else ''}",
+            "group": f"split by {table.value('group')}" if relation.kind == "group" else "rows shuffled",
+            "time": f"in order of {relation.column or 'row'}" if table.is_series else "in no order of time",
             "seen": f"the model sees {counted(table.width, 'input')}",
             "n": f"n = {table.n}",
             "sigma": f"σ = {short(table.sigma)}, as given",
@@ -59,9 +72,10 @@ class TableWording(Wording):
         table, clean, experiment = self.source, self.source.encoded.clean, self.experiment
         read = f"Read {counted(table.rows + clean.dropped, 'row')} of {clean.name}"
         if clean.dropped:
-            read += f", and dropped {clean.dropped:,} for a missing value, which leaves {counted(table.rows, 'row')}"
+            read += f", and dropped {clean.dropped:,} with no target, which leaves {counted(table.rows, 'row')}"
         classes = f" ({_listing(clean.classes)})" if clean.classes else ""
         lines = [f"{read}. Predicting {clean.target}{classes} from {_listing(clean.inputs)}.", *table.notes]
+        lines += self._handing()
         if experiment.sweep.knob == "terms" and not experiment.model.listed and any(clean.levels):
             ends = _listing(tuple(map(str, table.whole_inputs)))
             lines.append(f"With a term for each category, those inputs join the model in turn at terms = {ends}.")
@@ -72,19 +86,60 @@ class TableWording(Wording):
             lines.append(f"Data: {clean.credit}.")
         return [printable(line) for line in lines]
 
-    def copies(self) -> list[Entry]:
-        encoded = self.source.encoded
-        meaning = f"if {counted(encoded.repeated, 'row')} are copies"
-        return [Entry("too hopeful", meaning, "warning")] if encoded.warning else []
+    def _handing(self) -> list[str]:
+        """What is done about gaps, text and labels before the model sees them."""
+        clean, model, help = self.source.encoded.clean, self.experiment.model, Help(fill=True)
+        lines, gaps = [], sorted(clean.gaps, key=lambda name: -clean.gaps[name])
+        if model.is_user_estimator:
+            with suppress(InputError):  # the run reports that the estimator fails
+                help = help_needed(self.source, model, self.experiment.loss)
+            if clean.texts and not (help.drop_texts or help.encode):
+                lines.append(f"{model.name} does get {_listing(tuple(text.name for text in clean.texts))}.")
+            if help.encode:
+                lines.append(f"{model.name} cannot take text, so it gets a column of 0 and 1 for each category.")
+            if help.number_classes:
+                lines.append(f"{model.name} cannot take these labels, so it gets the classes as 0, 1…")
+        if gaps:
+            where = ", ".join(f"{name} ({clean.gaps[name]:,})" for name in gaps[:3]) + ", and others" * (len(gaps) > 3)
+            done = "filled from each training set" if help.fill else f"left for {model.name}"
+            lines.append(f"Gaps are {done}: {where}.")
+        return lines
+
+    def splitting(self) -> list[Entry]:
+        encoded, relation = self.source.encoded, self.source.encoded.clean.relation
+        if encoded.warning:
+            return [Entry("too hopeful", f"if {counted(encoded.repeated, 'row')} are copies", "warning")]
+        if encoded.test and encoded.test.shared_groups:
+            return [Entry("too hopeful", f"for a new {printable(str(relation.column))}", "warning")]
+        if relation.kind in ("group", "time"):
+            return [
+                Entry("split by" if relation.kind == "group" else "in order of", printable(relation.column or "row"))
+            ]
+        return [Entry("copies", "stay together")] if relation.kind else []
+
+    def caveat(self) -> str:
+        leaks = self.source.encoded.clean.leaks
+        advice = "so these errors mean little unless it is known beforehand. Leave it out with --exclude."
+        return printable(f"{leaks[0]} alone gives {self.source.target}, {advice}") if leaks else ""
+
+    @property
+    def folds_in_order(self) -> bool:
+        return self.source.is_series
 
     def provenance(self) -> list[Entry]:
-        entries, clean, read = self.copies(), self.source.encoded.clean, ["rows used"]
+        entries, clean, read = self.splitting(), self.source.encoded.clean, ["rows used"]
         if why := self.source.approximation(self.experiment.loss):
             entries.append(Entry("approximate", f"({why})", "warning"))
+        elif self.experiment.loss.counts_mistakes:
+            entries.append(Entry("split", "of Kohavi and Wolpert"))
+        if clean.gaps:
+            read.append(counted(sum(clean.gaps.values()), "gap"))
         if clean.dropped:
             read.append(f"{clean.dropped:,} dropped")
         if clean.left_out:
             read.append(f"{counted(len(clean.left_out), 'column')} left out")
+        if clean.stand_ins:
+            entries.insert(0, Entry(printable(clean.stand_ins[0]), "may mean missing", "warning"))
         return [*entries, Entry(f"{self.source.rows:,}", ", ".join(read))]
 
     def credit(self) -> list[Entry]:
@@ -99,7 +154,10 @@ class TableWording(Wording):
         )
 
     def why_unsettled(self, scene: Scene) -> str:
-        return "too few rows, or too wild fits" if scene.count >= FEWEST_RESAMPLES else ""
+        cases = {"group": "groups", "time": "independent stretches"}.get(
+            self.source.encoded.clean.relation.kind, "rows"
+        )
+        return f"too few {cases}, or too wild fits" if scene.count >= FEWEST_RESAMPLES else ""
 
     @property
     def its_error(self) -> str:
@@ -120,6 +178,8 @@ class TableWording(Wording):
 
     def as_good_a_guess(self, error: float) -> str:
         loss = self.experiment.loss
+        if self.experiment.model.name == "mean":
+            return ""
         return f"guessing {loss.blind_guess}" if loss.blind_guess and error >= self.source.blind_error(loss) else ""
 
     def convergence(self, scene: Scene) -> str:
@@ -129,6 +189,8 @@ class TableWording(Wording):
         if not spread:
             return f"{text} the error is about {two_digits(error)}."
         text += f" the error is {estimate(error, spread / 2)} ± {estimate(2 * spread, spread / 2)}."
+        if self.source.is_series:
+            return f"{text} A series has only one latest block, so more datasets add nothing."
         rows = len(self.source.encoded.y)
         return f"{text} More datasets steady it, but with only {rows:,} rows the interval cannot close."
 

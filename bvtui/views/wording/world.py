@@ -13,7 +13,7 @@ STUCK = 0.9  # if integration over x makes up this share of a standard error, mo
 
 class WorldWording(Wording):
     source: World
-    heading, repeat_noun, sum_name = "World", "dataset", "formula"
+    heading, sum_name = "World", "formula"
     unserialisable = "a Python function; type the truth as an expression"
 
     @property

@@ -75,6 +75,7 @@ def test_a_table_is_cross_validated_on_every_row(classes):
     y = y > 0 if classes else y
     choice = choose(5, data=(x, y), model="knn", sweep="k=3,9", datasets=2)
     order = draws.shuffle(0, 1, 53)
+    order = order[np.argsort(y[order], kind="stable")] if classes else order  # each class is dealt in turn
     model = make_pipeline(StandardScaler(), (KNeighborsClassifier if classes else KNeighborsRegressor)(9))
     scoring = "accuracy" if classes else "neg_mean_squared_error"
     scores = cross_val_score(model, x[order], y[order], cv=PredefinedSplit(np.arange(53) % 5), scoring=scoring)

@@ -138,7 +138,7 @@ def test_a_given_sigma_separates_the_noise():
 def test_what_was_read_is_said_and_copies_are_noticed(flats):
     read = bvtui.run(data=pd.concat([flats, flats[:30]]), target="PRICE", datasets=2).to_dict()["data"]
     assert (read["rows"], read["target"], read["inputs"]) == (150, "price", ["area", "age", "side"])
-    assert read["repeated"] == 30 and "too hopeful" in read["notes"][-1]
+    assert read["repeated"] == 30 and "30 rows are copies" in read["notes"][0]
     assert not bvtui.run(data=flats, datasets=2).to_dict()["data"]["notes"]
     assert bvtui.run(data=flats, test=flats[:7], datasets=2).to_dict()["data"]["repeated"] == 7
 
