@@ -180,3 +180,12 @@ def test_a_series_needs_no_date_but_a_sorted_table_is_not_one():
     walks = pd.DataFrame(np.random.default_rng(0).normal(size=(300, 3)).cumsum(axis=0))
     assert source_of(walks).is_series
     assert not any(source_of(walks.sort_values(column)).is_series for column in walks)
+
+
+def test_groups_of_unrelated_rows_do_not_widen_an_interval():
+    frame = table(plain, 900).assign(batch=np.arange(900) // 9)
+    rows, groups = (
+        bvtui.run(data=frame, target="y", columns="a, b", group=group, datasets=400, **LINE).rows[0].range.formula_se
+        for group in ("none", "batch")
+    )
+    assert groups == approx(rows, rel=0.3)
