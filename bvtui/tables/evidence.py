@@ -23,6 +23,23 @@ def ranks(values: Array) -> Array:
     return np.asarray((counts.cumsum() - counts / 2)[codes] / len(values))
 
 
+def _changes_slowly(values: Array) -> bool:
+    """Whether neighbouring rows correlate by over 0.8."""
+    return bool(np.mean(np.diff(ranked := ranks(values)) ** 2) < 0.4 * ranked.var())
+
+
+def _reversals(values: Array) -> float:
+    """The share of steps from row to row that go the rarer way. It is 0 in a sorted column."""
+    steps = np.diff(values)
+    return float(min((steps > 0).mean(), (steps < 0).mean()))
+
+
+def _wanders(values: Array) -> bool:
+    """Whether it drifts up and down. Noise round a smooth curve does not count: each step then undoes half the last."""
+    steps = np.nan_to_num(np.diff(values))
+    return _reversals(values) > 0.1 and _changes_slowly(values) and bool(steps[1:] @ steps[:-1] > -0.25 * steps @ steps)
+
+
 class Levels:
     """Rows sorted into the distinct values of a column, for a one-way analysis of variance. Gaps are left out."""
 
@@ -54,7 +71,8 @@ class Levels:
     def roughness(self, y: Array) -> float:
         """Near 0 if y's mean changes smoothly from one value to the next, and near 1 if neighbours are unrelated.
 
-        Each mean is compared with the line through its two neighbours. What noise can explain does not count.
+        Each mean is compared with the line through its two neighbours. What noise can explain does not count, and
+        nor does a slight effect, unless the rows stand in runs.
         """
         (means, within), steps = self.split(y), np.diff(self.values)
         left = steps[1:] / (steps[1:] + steps[:-1])
@@ -62,7 +80,7 @@ class Levels:
         noise = within * (1 / self.counts[1:-1] + left**2 / self.counts[:-2] + (1 - left) ** 2 / self.counts[2:])
         rough = float(np.mean(misses**2 - noise)) / 1.5
         by_chance = 1 + 2 * SURE / math.sqrt(len(misses)) + SURE**2 / len(misses)
-        if np.mean(misses**2 / noise) < by_chance or rough < within / 5:
+        if np.mean(misses**2 / noise) < by_chance or rough < within / (25 if self.in_runs else 5):
             return 0
         return rough / max(float(means.var(ddof=1) - within * np.mean(1 / self.counts)), rough)
 
@@ -131,16 +149,13 @@ class Evidence:
             return 0
         return 1 + 2 * float(correlations[: np.argmax(correlations <= 0)].sum())
 
-    def wanders(self) -> bool:
-        """Whether the target drifts up and down from row to row, as a series does and a sorted table does not."""
-        steps = np.diff(self._y)
-        if self._classes or len(steps) < 50 or min((steps > 0).mean(), (steps < 0).mean()) < 0.25:
+    def is_series(self) -> bool:
+        """Whether the rows are in order of time, as against sorted by the target or by an input."""
+        if self._classes or len(self.rows) < 50 or not _changes_slowly(self._y) or not self.memory(self.rows * 1.0):
             return False
-        inputs = (np.diff(column.values[self.rows]) for column in self._inputs)
-        if any(min((changes > 0).mean(), (changes < 0).mean()) < 0.05 for changes in inputs):
-            return False  # an input puts the rows in this order
-        close = np.mean(np.diff(self.target) ** 2) < 0.4 * self.target.var()  # neighbours correlate by over 0.8
-        return bool(close and self.memory(self.rows * 1.0))
+        inputs = [column.values[self.rows] for column in self._inputs]
+        unsorted = _reversals(self._y) > 0.25 and all(_reversals(values) > 0.05 for values in inputs)
+        return unsorted or sum(map(_wanders, inputs)) >= 2
 
     def gives_target(self, column: Column) -> bool:
         """Whether the column alone settles the target, so that rows next to each other in it have the same target."""

@@ -57,7 +57,7 @@ def find_relation(
             return _timed(table, name, evidence, rows, ", since neighbouring rows err alike; --time none shuffles them")
         except InputError:
             continue
-    if request.time == AUTO and evidence.wanders():
+    if request.time == AUTO and evidence.is_series():
         numbered = replace(table, columns={"": Column(np.arange(len(table.rows), dtype=np.float64))})
         note = "The rows look like a series, so models are tested on later rows than they learn from"
         return replace(_timed(numbered, "", evidence, rows), column=None, note=f"{note}; --time none shuffles them.")

@@ -102,8 +102,8 @@ def _with_real_names(table: ParsedTable, target: str, request: Request) -> Reque
 
 def _declared_category(table: ParsedTable, name: str) -> Column:
     column = as_category(table.columns[name])
-    if column.unusable:
-        raise InputError(f"{quote(name)} {column.unusable}; if they are subjects, make it the group", "categorical")
+    if reason := column.unusable.replace("texts", "values"):
+        raise InputError(f"{quote(name)} {reason}; if they are subjects, make it the group", "categorical")
     return column
 
 

@@ -139,7 +139,7 @@ def _unseen_tail_factor(losses: Array) -> float:
     set so that the intervals hold under lognormal and t₃ noise.
     """
     variation = float(losses.std()) / max(float(losses.mean()), 1e-300)
-    return float(np.clip((variation / 1.5) ** 3, 1, 5))
+    return float(np.clip((variation / 1.5) ** 5, 1, 3))
 
 
 def _dominated_by_few(errors: Array) -> bool:

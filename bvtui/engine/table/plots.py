@@ -71,4 +71,6 @@ class TablePlots(Plots):
         centre, spread = centre[0, channels, np.arange(len(y))], np.zeros(len(y))
         if loss.is_squared_error:  # the mean loss at a row is then the centre's squared miss plus the fits' variance
             spread = np.sqrt(np.maximum(accumulator.losses.mean[candidate, 0, tested] - (centre - y) ** 2, 0))
+        if loss.is_squared_error and not self._table.splitter.tests_both:  # only one of the fits has been scored
+            spread = np.sqrt(accumulator.spreads.mean[candidate, 0, tested])
         return HeldOut(y, centre, spread)

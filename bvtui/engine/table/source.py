@@ -207,7 +207,9 @@ class TableSource(Source):
         if self.rows < FEWEST_ROWS:
             raise InputError(f"it has {self.rows} usable rows, and needs at least {FEWEST_ROWS}", "data")
         if self.is_series and self.resample != TableSource.resample:
-            raise InputError("the rows are split by time, so they cannot be resampled; set time to none", "resample")
+            raise InputError(
+                "the rows are split by time, so they cannot be resampled; --time none shuffles them", "resample"
+            )
         if self.n > self.most_n:
             spare = "" if self.encoded.test else ", since some are kept for testing"
             raise InputError(

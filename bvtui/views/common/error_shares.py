@@ -10,6 +10,8 @@ NOTICEABLE = 0.005  # a negative variance is mentioned only if it is over this s
 
 def error_shares(scene: Scene, brief: bool = False) -> str:
     split, n = scene.split, scene.experiment.source.n
+    if not split.is_split and (drift := wording(scene.experiment).drift):
+        return f"It is not split: {drift}."
     if not split.is_split:
         return f"It is not split: the table has no room for {'two sets' if brief else 'two training sets'} of {n:,}."
     if split.variance < -max(NOTICEABLE * split.formula, 2 * split.integration_se):

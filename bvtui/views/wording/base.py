@@ -110,6 +110,11 @@ class Wording:
         raise NotImplementedError
 
     @property
+    def drift(self) -> str:
+        """Why an error is not split, if that is not for want of rows."""
+        return ""
+
+    @property
     def its_error(self) -> str:
         return "its error"
 

@@ -160,6 +160,10 @@ class TableWording(Wording):
         return f"too few {cases}, or too wild fits" if scene.count >= FEWEST_RESAMPLES else ""
 
     @property
+    def drift(self) -> str:
+        return "the series drifts too much" if self.source.is_series and self.source.gives_variance else ""
+
+    @property
     def its_error(self) -> str:
         """Names n, since a reader might assume that the model was trained on every row."""
         return "its error" if self.experiment.sweep.knob == "n" else f"its error at n = {self.source.n:,}"

@@ -178,7 +178,7 @@ def test_a_test_table_with_the_same_groups_is_not_said_to_have_new_ones():
 
 def test_a_series_needs_no_date_but_a_sorted_table_is_not_one():
     walks = pd.DataFrame(np.random.default_rng(0).normal(size=(300, 3)).cumsum(axis=0))
-    assert source_of(walks).is_series
+    assert source_of(walks).is_series and source_of(walks.assign(trend=np.arange(300.0)), target="2").is_series
     assert not any(source_of(walks.sort_values(column)).is_series for column in walks)
 
 
@@ -189,3 +189,9 @@ def test_groups_of_unrelated_rows_do_not_widen_an_interval():
         for group in ("none", "batch")
     )
     assert groups == approx(rows, rel=0.3)
+
+
+def test_a_series_that_has_drifted_is_not_split_and_says_why():
+    frame = table(slow_series)
+    result = bvtui.run(data=frame.assign(y=frame.y + 50 * (frame.index < 80)), time="date", **LINE)
+    assert not result.rows[0].range.is_split and "the series drifts too much" in " ".join(repr(result).split())
