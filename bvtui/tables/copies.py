@@ -23,6 +23,11 @@ def row_keys(columns: Sequence[Array]) -> np.ndarray:
     return keys
 
 
+def repeats(values: np.ndarray) -> int:
+    """How many values equal an earlier one. For a million, sorting is many times as fast as np.unique's hashing."""
+    return int((np.diff(np.sort(values)) == 0).sum())
+
+
 def _equal_pairs(keys: np.ndarray) -> int:
     counts = np.unique(keys, return_counts=True)[1]
     return int(counts @ (counts - 1) // 2)
@@ -34,7 +39,7 @@ def find_copies(columns: Sequence[Array]) -> np.ndarray | None:
     Where chance makes rows equal, it also makes plenty that differ in just one column. Copying makes none of those.
     """
     keys = row_keys(columns)
-    distinct = 1 + np.count_nonzero(np.diff(np.sort(keys)))
+    distinct = len(keys) - repeats(keys)
     if not len(keys) / MOST_COPIES <= distinct <= len(keys) - max(FEWEST_SHARE * len(keys), 2):
         return None
     exact, near = _equal_pairs(keys), 0

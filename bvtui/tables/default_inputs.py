@@ -6,6 +6,7 @@ import numpy as np
 
 from bvtui.arrays import Array
 from bvtui.tables.column_types import DATES, FREE_TEXT
+from bvtui.tables.copies import repeats
 from bvtui.tables.parsed_table import Column, ParsedTable
 
 IDENTIFIER = "looks like an identifier"
@@ -65,7 +66,7 @@ def _counts_rows(table: ParsedTable, name: str, target: str) -> bool:
     """Whether the column only numbers the rows. A dose can run 1, 2, 3… too, so more evidence than that is needed."""
     column = table.columns[name]
     values = column.values[~column.missing] if column.missing.any() else column.values
-    if column.levels or column.fault or not _whole(values) or len(np.unique(values)) < len(values):
+    if column.levels or column.fault or not _whole(values) or repeats(values):
         return False
     unbroken, y = np.ptp(values) == len(values) - 1, table.columns[target].values[~column.missing]
     changes = np.diff(y[np.argsort(values)])

@@ -60,7 +60,7 @@ class TableAccumulator(Accumulator):
         self._places[self.tracked] = np.arange(len(self.tracked))
         self.y = table.encoded.y[self.tracked]
         self.cases = np.unique(table.encoded.cases[self.tracked], return_inverse=True)[1]
-        self.all_cases = len(np.unique(table.encoded.cases[testable]))
+        self.all_cases = np.count_nonzero(np.bincount(table.encoded.cases[testable]))
         self.paired = self.loss.has_distance and table.splitter.paired
 
         self.terms = RunningMeans((candidates,))  # each dataset's test error

@@ -10,7 +10,7 @@ import numpy as np
 from bvtui.arrays import Array
 from bvtui.engine.batches import TestPoints, lattice
 from bvtui.tables.clean_table import CleanTable
-from bvtui.tables.copies import FEWEST_SHARE, find_copies, row_keys
+from bvtui.tables.copies import FEWEST_SHARE, find_copies, repeats, row_keys
 from bvtui.tables.related_rows import cases
 
 CURVE = 97  # points at which a fit's curve is drawn
@@ -111,7 +111,7 @@ class EncodedTable:
     def repeated(self) -> int:
         """How many test-table rows are also in the training table; with no test table, how many rows repeat another."""
         own, tested = np.split(row_keys([*self._numbers.T, self.y]), [len(self.clean.y)])
-        return int(np.isin(tested, own).sum()) if self.test else len(own) - len(np.unique(own))
+        return int(np.isin(tested, own).sum()) if self.test else repeats(own)
 
     @cached_property
     def warning(self) -> str:
