@@ -9,6 +9,7 @@ from bvtui.views.common.heading import setting
 from bvtui.views.common.scene import Scene
 from bvtui.views.common.text import counted
 from bvtui.views.common.text_table import TextTable
+from bvtui.views.common.verdicts import doubt
 from bvtui.views.wording import wording
 
 Row = list[Chart | TextTable]  # side by side
@@ -55,6 +56,8 @@ def statement(scene: Scene) -> str:
     text = f"{setting(experiment, experiment.sweep.knob, folded=bool(scene.choice))} · {count}"
     if read := wording(experiment).reading():
         text += "\n" + " ".join(read)
+    if scene.count and not scene.choice and (why := doubt(scene)):
+        text += f"\n{why.strip()}"
     if scene.pinned and not scene.choice:
         text += f"\nPinned: {setting(scene.pinned.experiment)}"
     return text

@@ -19,6 +19,7 @@ from bvtui.engine.run.study import Study
 from bvtui.engine.stats.moments import snapshot
 
 WORTH_THREADS, MOST_THREADS = 200_000, 8  # microseconds of fitting, and threads
+IN_HAND = 10_000_000  # the most cells of training sets that threads may hold between them, to bound memory
 POLL = 0.01  # seconds between chances to cancel a slow fit
 Steps = Generator[None, None, None]
 
@@ -112,7 +113,8 @@ class Run(Stepper[Outcome]):
         """An animation's small steps get none, since they would compete with its frames."""
         if not self._suits_threads or self._study.cost * (count - self.count) < WORTH_THREADS:
             return 1
-        return min(self._plan.jobs or os.cpu_count() or 1, MOST_THREADS)
+        room = IN_HAND // max(one.source.n * one.source.dimension for one in self._plan.candidates)
+        return min(self._plan.jobs or os.cpu_count() or 1, MOST_THREADS, max(room, 1))
 
     def _fit_here(self, count: int) -> Steps:
         """Other threads draw the next batches. They fit them too, if there are several or the fits are slow."""

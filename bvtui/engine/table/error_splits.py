@@ -6,7 +6,7 @@ import numpy as np
 
 from bvtui.arrays import Array
 from bvtui.engine.results.error_split import CLASS_ROUNDING, NEGLIGIBLE, CandidateResult, ErrorSplit, make_terms
-from bvtui.engine.stats.tails import has_heavy_tail
+from bvtui.engine.stats.tails import has_heavy_tail, tail_index
 from bvtui.engine.table.accumulator import TableAccumulator
 
 FEWEST_RESAMPLES, FEWEST_TESTED = 20, 15  # an interval needs this many training sets, and this many tested cases
@@ -135,11 +135,14 @@ def _small_sample_factor(rows: float) -> float:
 def _unseen_tail_factor(losses: Array) -> float:
     """Widens a standard error if the noise has a long tail, most of which a table will have missed.
 
-    Squared normal noise has a standard deviation of 1.4 times its mean, and is not widened. The rest of the rule is
-    set so that the intervals hold under lognormal and t₃ noise.
+    Squares of normal noise have a standard deviation of 1.4 times their mean, and a tail index of about 0.35. Only
+    losses that exceed both are widened, by as much as makes the intervals hold under lognormal and t₃ noise.
     """
+    if len(losses) < FEWEST_TESTED:
+        return 1
     variation = float(losses.std()) / max(float(losses.mean()), 1e-300)
-    return float(np.clip((variation / 1.5) ** 5, 1, 3))
+    tail = float(tail_index(np.sort(losses), len(losses), np.median(losses)))
+    return float(np.clip(min(variation / 1.5, tail / 0.4) ** 5, 1, 3))
 
 
 def _dominated_by_few(errors: Array) -> bool:
