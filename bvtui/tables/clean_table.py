@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from bvtui.arrays import Array
 from bvtui.tables.parsed_table import library
-from bvtui.tables.related_rows import Relation
+from bvtui.tables.relation import Relation
 
 
 @dataclass(frozen=True, eq=False)

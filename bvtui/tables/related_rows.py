@@ -1,8 +1,7 @@
-"""Which rows have to stay on the same side of every split: those of a group, those of one time, and copies."""
+"""Finding the rows that have to stay on one side of every split: those of a group, of one time, and copies."""
 
-import math
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,29 +10,14 @@ from bvtui.tables.column_types import DATES
 from bvtui.tables.default_inputs import is_date_number, is_named_code, last_word
 from bvtui.tables.evidence import LIKELY, SURE, Evidence, Levels
 from bvtui.tables.parsed_table import Column, ParsedTable
+from bvtui.tables.relation import NEW_GROUP, Relation
 from bvtui.tables.request import AUTO, NONE, Request
 from bvtui.tables.times import moments
 
 FEWEST_GROUPS, LARGEST_GROUP = 5, 1 / 3  # the second is a share of the rows
 MANY_TEXTS, MANY_CODES = 10, 30  # with fewer values, a column is more likely to be a category than a group
 FEWEST_TIMES, SHORTEST_SERIES = 5, 25
-NEW_GROUP = ", so errors are for a new group"
 PERIODS = {"time", "date", "year", "quarter", "month", "week", "day", "period"}
-
-
-@dataclass(frozen=True, eq=False)
-class Relation:
-    """By default, the rows are independent."""
-
-    kind: str = ""  # "group", "time" or "copies"
-    column: str | None = None
-    units: np.ndarray | None = field(default=None, repr=False)  # each row's group or time, numbered from 0
-    memory: float = 0  # in a series, over how many rows the errors are correlated
-    note: str = ""
-    members: Column | None = field(default=None, repr=False)  # the column of groups
-
-    def named(self, kind: str) -> str | None:
-        return self.column if self.kind == kind else None
 
 
 def find_relation(
@@ -166,10 +150,3 @@ def _possible_times(columns: Mapping[str, Column], evidence: Evidence) -> list[s
         ):
             found.append((evidence.memory(moments(column, evidence.rows)), name))
     return [name for memory, name in sorted(found, reverse=True) if memory]
-
-
-def cases(relation: Relation, rows: int) -> np.ndarray:
-    """For each row, the independent case that it is part of: itself, its group, or a long stretch of the series."""
-    if relation.kind == "time":
-        return np.arange(rows) // math.ceil(2 * relation.memory - 1)
-    return np.arange(rows) if relation.units is None else relation.units

@@ -10,7 +10,8 @@ from bvtui.tables.copies import find_copies
 from bvtui.tables.default_inputs import choose_inputs, is_named_code
 from bvtui.tables.evidence import Evidence
 from bvtui.tables.parsed_table import Column, ParsedTable, listing
-from bvtui.tables.related_rows import MANY_CODES, Relation, copied, find_relation
+from bvtui.tables.related_rows import MANY_CODES, copied, find_relation
+from bvtui.tables.relation import Relation
 from bvtui.tables.request import AUTO, NONE, Request
 
 

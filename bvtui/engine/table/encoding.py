@@ -11,7 +11,7 @@ from bvtui.arrays import Array
 from bvtui.engine.batches import TestPoints, lattice
 from bvtui.tables.clean_table import CleanTable
 from bvtui.tables.copies import FEWEST_SHARE, find_copies, repeats, row_keys
-from bvtui.tables.related_rows import cases
+from bvtui.tables.relation import cases
 
 CURVE = 97  # points at which a fit's curve is drawn
 

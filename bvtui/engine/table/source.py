@@ -21,7 +21,7 @@ from bvtui.errors import InputError, quote
 from bvtui.expressions.function import Function
 from bvtui.options.option import declare
 from bvtui.options.sweep import Sweep
-from bvtui.tables.related_rows import NEW_GROUP
+from bvtui.tables.relation import NEW_GROUP
 
 FEWEST_ROWS = 10
 FEW_VALUES = 20  # if the only input has no more distinct values than this, a note says so
