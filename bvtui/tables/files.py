@@ -21,9 +21,9 @@ from bvtui.tables.delimited import Body, read_delimited
 from bvtui.tables.non_data_rows import without_non_data_rows
 from bvtui.tables.parsed_table import ParsedTable, distinct_names, library, listing, tidy
 from bvtui.tables.python_data import read_frame
+from bvtui.tables.request import STDIN
 from bvtui.tables.workbook import SUFFIXES, read_workbook
 
-STDIN = "-"
 OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 FOREIGN = {".arff": "Weka (ARFF)", ".mat": "MATLAB", ".sav": "SPSS", ".dta": "Stata", ".rds": "R", ".rda": "R"}
 FOREIGN |= {".rdata": "R", ".sas7bdat": "SAS", ".npy": "numpy", ".npz": "numpy", ".pkl": "pickle", ".zip": "zip"}

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 AUTO, NONE = "auto", "none"  # in place of a column's name: let the evidence decide, or use no column
+STDIN = "-"  # in place of a file's name: read the table from a pipe
 
 
 @dataclass(frozen=True)

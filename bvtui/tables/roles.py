@@ -134,7 +134,10 @@ def _is_text(name: str, column: Column, reason: str) -> bool:
 
 
 def _codes(inputs: dict[str, Column], relation: Relation, evidence: Evidence) -> list[str]:
-    """Groups and times make any column that follows them look like a code, so there the user has to say."""
+    """The numeric inputs to read as categories.
+
+    None if a column gives the group or the time, since any input that is fixed within those would look like a code.
+    """
     if relation.column:
         return []
     numeric = (name for name, column in inputs.items() if not column.levels and evidence.is_code(column))

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from bvtui.arrays import LARGEST_PREDICTION
 from bvtui.errors import InputError, quote
 from bvtui.expressions.function import parse_function
 from bvtui.tables.default_inputs import why_not
@@ -69,7 +70,7 @@ def named_target(table: ParsedTable, wanted: str) -> tuple[ParsedTable, str]:
         values = np.where(column.missing, np.nan, parse_function(pattern.sub("x", wanted))(column.values))
     except InputError as error:
         raise InputError(f"with x for {quote(base)}, {error.reason}", "target") from None
-    if (undefined := ~(abs(values) < 1e70) & ~column.missing).any():
+    if (undefined := ~(abs(values) < LARGEST_PREDICTION) & ~column.missing).any():
         row = int(undefined.argmax())
         raise table.refusal(base, Fault(row, f"{column.values[row]:g}", f"gives {wanted} no finite value"))
     columns = dict((wanted, Column(values)) if name == base else (name, one) for name, one in table.columns.items())

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from bvtui.arrays import Array
 from bvtui.engine.batches import Batch, TestPoints, stack_frames
 from bvtui.engine.losses.loss import Loss
 from bvtui.engine.models.base import Model
@@ -15,6 +16,7 @@ from bvtui.engine.run.fitting import Job, fit
 from bvtui.engine.table.encoding import EncodedTable
 from bvtui.engine.table.source import TableSource
 from bvtui.errors import InputError, quote
+from bvtui.tables.clean_table import CleanTable
 from bvtui.tables.parsed_table import library
 
 TRIAL_ROWS = 300
@@ -22,6 +24,8 @@ TRIAL_ROWS = 300
 
 @dataclass(frozen=True)
 class Help:
+    """What is changed in the rows, for an estimator that cannot take them as they came."""
+
     encode: bool = False  # a column of 0 and 1 for each category
     drop_texts: bool = False  # no column of free text, or of very many values
     fill: bool = False  # no gaps
@@ -77,10 +81,9 @@ def _with_frames(
     encoded, labels = table.encoded, None if help.number_classes else table.encoded.clean.labels
     trained = [_frame(encoded, help, rows, rows) for rows in train]
     tested = [_frame(encoded, help, rows, learnt) for rows, learnt in zip(test, train, strict=True)]
-    if draw and len(encoded.drawn):  # the charts' points take any text from the first training row
+    if draw and len(encoded.drawn):  # the charts' points have no text of their own, so take the table's first row's
         drawn = encoded.clean.rebuild(encoded.drawn.x.T)
-        for text in () if help.drop_texts else encoded.clean.texts:
-            drawn.insert(text.place, text.form.label, text.form.series(text.codes[[0] * len(drawn)]))
+        drawn = _with_texts(drawn, encoded.clean, np.zeros(len(drawn), dtype=int), help)
         tested = [stack_frames(frame, drawn) for frame in tested]
     group = encoded.clean.relation.named("group")
     withheld = (
@@ -98,15 +101,26 @@ def _frame(encoded: EncodedTable, help: Help, rows: np.ndarray, train: np.ndarra
             library("pandas", "pandas", "data").DataFrame(numbers, columns=encoded.names) if clean.framed else numbers
         )
     own, rows = (encoded.test, rows - first) if encoded.test and rows[0] >= first else (clean, rows)
-    numbers = own.numbers[rows]
-    for column in np.flatnonzero(np.isnan(numbers).any(axis=0)) if help.fill else ():
-        known = clean.numbers[train, column]
+    frame = own.rebuild(_without_gaps(own.numbers[rows], clean, train)) if help.fill else own.original(rows)
+    return _with_texts(frame, own, rows, help)
+
+
+def _without_gaps(numbers: Array, table: CleanTable, train: np.ndarray) -> Array:
+    """Fill each gap in `numbers` with its column's mean, or commonest category, among the table's rows `train`."""
+    for column in np.flatnonzero(np.isnan(numbers).any(axis=0)):
+        known = table.numbers[train, column]
         known = known[~np.isnan(known)]
-        commonest = np.bincount(known.astype(int), minlength=1).argmax() if clean.levels[column] else None
-        numbers[np.isnan(numbers[:, column]), column] = (
-            known.sum() / max(len(known), 1) if commonest is None else commonest
-        )
-    frame = own.rebuild(numbers)
-    for text in () if help.drop_texts else own.texts:
-        frame.insert(text.place, text.form.label, text.form.series(text.codes[rows]), allow_duplicates=True)
+        if table.levels[column]:
+            filling = float(np.bincount(known.astype(int), minlength=1).argmax())
+        else:
+            filling = known.sum() / max(len(known), 1)
+        numbers[np.isnan(numbers[:, column]), column] = filling
+    return numbers
+
+
+def _with_texts(frame: Any, table: CleanTable, rows: np.ndarray, help: Help) -> Any:
+    """Put back the columns of text that built-in models cannot use, unless the estimator cannot either."""
+    if not help.drop_texts:
+        for text in table.texts:
+            frame.insert(text.place, text.form.label, text.form.series(text.codes[rows]), allow_duplicates=True)
     return frame

@@ -22,6 +22,7 @@ from bvtui.expressions.function import Function
 from bvtui.options.option import declare
 from bvtui.options.sweep import Sweep
 from bvtui.tables.relation import NEW_GROUP
+from bvtui.tables.request import STDIN
 
 FEWEST_ROWS = 10
 FEW_VALUES = 20  # if the only input has no more distinct values than this, a note says so
@@ -121,7 +122,7 @@ class TableSource(Source):
 
     @property
     def piped(self) -> bool:
-        return any(isinstance(data, str) and data == "-" for data in (self.data, self.test))
+        return any(isinstance(data, str) and data == STDIN for data in (self.data, self.test))
 
     @property
     def is_series(self) -> bool:
